@@ -1,0 +1,136 @@
+package dev.loopopt.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Builds expressions, already simplified by {@link Algebra}. */
+public final class Exprs {
+  private Exprs() {}
+
+  public static Expr apply(Op op, Type type, List<Expr> args) {
+    return Algebra.simplify(op, type, args);
+  }
+
+  public static Expr apply(Op op, Type type, Expr... args) {
+    return apply(op, type, List.of(args));
+  }
+
+  /** An operation whose result type follows from its operands: no cast or special form. */
+  public static Expr of(Op op, Expr... args) {
+    Type last = args[args.length - 1].type();
+    return apply(op, op.form() == Op.Form.COMPARE ? last.withLane(Prim.BOOL) : last, args);
+  }
+
+  public static Expr add(Expr a, Expr b) {
+    return of(Op.ADD, a, b);
+  }
+
+  public static Expr add(Expr a, long b) {
+    return add(a, new Const(a.type(), b));
+  }
+
+  public static Expr sub(Expr a, Expr b) {
+    return of(Op.SUB, a, b);
+  }
+
+  public static Expr mul(Expr a, Expr b) {
+    return of(Op.MUL, a, b);
+  }
+
+  public static Expr mul(Expr a, long b) {
+    return mul(a, new Const(a.type(), b));
+  }
+
+  public static Expr min(Expr a, Expr b) {
+    return of(Op.MIN, a, b);
+  }
+
+  public static Expr max(Expr a, Expr b) {
+    return of(Op.MAX, a, b);
+  }
+
+  public static Expr and(Expr a, Expr b) {
+    return of(Op.AND, a, b);
+  }
+
+  public static Expr or(Expr a, Expr b) {
+    return of(Op.OR, a, b);
+  }
+
+  public static Expr not(Expr a) {
+    return of(Op.NOT, a);
+  }
+
+  public static Expr eq(Expr a, Expr b) {
+    return of(Op.EQ, a, b);
+  }
+
+  public static Expr ne(Expr a, Expr b) {
+    return not(eq(a, b));
+  }
+
+  public static Expr lt(Expr a, Expr b) {
+    return of(Op.LT, a, b);
+  }
+
+  public static Expr le(Expr a, Expr b) {
+    return of(Op.LE, a, b);
+  }
+
+  public static Expr select(Expr condition, Expr a, Expr b) {
+    return of(Op.SELECT, condition, a, b);
+  }
+
+  public static Expr convert(Expr value, Prim to) {
+    return apply(Op.CONVERT, value.type().withLane(to), value);
+  }
+
+  public static Expr notNull(Expr reference) {
+    return ne(reference, Const.zero(reference.type()));
+  }
+
+  public static Expr length(Expr array) {
+    return apply(Op.LENGTH, Prim.INT, array);
+  }
+
+  public static Expr row(Expr rows, Expr index) {
+    return apply(Op.ROW, elementType(rows), rows, index);
+  }
+
+  public static Type elementType(Expr array) {
+    return ((Type.Array) array.type()).element();
+  }
+
+  /** Whether {@code array[index]} can be accessed: false for a null array too. */
+  public static Expr inBounds(Expr array, Expr index) {
+    return and(le(Const.of(0), index), lt(index, length(array)));
+  }
+
+  /** The conjunction of scalar conditions. */
+  public static Expr all(Iterable<Expr> conditions) {
+    Expr result = Const.TRUE;
+    for (Expr condition : conditions) {
+      result = and(result, condition);
+    }
+    return result;
+  }
+
+  /** Conditions that all hold exactly when {@code condition} does. */
+  public static List<Expr> conjuncts(Expr condition) {
+    List<Expr> found = new ArrayList<>();
+    addConjuncts(condition, found);
+    return found;
+  }
+
+  private static void addConjuncts(Expr condition, List<Expr> found) {
+    if (condition.is(Op.AND)) {
+      addConjuncts(condition.arg(0), found);
+      addConjuncts(condition.arg(1), found);
+    } else if (condition.is(Op.NOT) && condition.arg(0).is(Op.OR)) {
+      addConjuncts(not(condition.arg(0).arg(0)), found);
+      addConjuncts(not(condition.arg(0).arg(1)), found);
+    } else if (!condition.equals(Const.TRUE) && !found.contains(condition)) {
+      found.add(condition);
+    }
+  }
+}

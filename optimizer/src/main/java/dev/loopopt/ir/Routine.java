@@ -1,0 +1,24 @@
+package dev.loopopt.ir;
+
+import java.util.List;
+
+/** An IR function: a lifted loop, a kernel, or a part outlined from one. It returns its yields. */
+public record Routine(String name, Backend backend, List<Var> params, Body body) implements Callee {
+  /** Who compiles a routine. */
+  public enum Backend {
+    BYTECODE,
+    /**
+     * Takes primitives and one-dimensional numeric arrays, yields at most one primitive, and holds
+     * no check, call, field access or reference operation.
+     */
+    NATIVE
+  }
+
+  public Routine {
+    params = List.copyOf(params);
+  }
+
+  public Routine with(Body other) {
+    return new Routine(name, backend, params, other);
+  }
+}
