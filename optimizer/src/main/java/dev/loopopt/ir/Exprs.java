@@ -17,8 +17,22 @@ public final class Exprs {
 
   /** An operation whose result type follows from its operands: no cast or special form. */
   public static Expr of(Op op, Expr... args) {
-    Type last = args[args.length - 1].type();
-    return apply(op, op.form() == Op.Form.COMPARE ? last.withLane(Prim.BOOL) : last, args);
+    List<Expr> operands = List.of(args);
+    return apply(op, impliedType(op, operands), operands);
+  }
+
+  /** The result type of an operation where its operands decide it, else the last operand's. */
+  public static Type impliedType(Op op, List<Expr> args) {
+    Type last = args.get(args.size() - 1).type();
+    return switch (op) {
+      case EQ, LT, LE -> last.withLane(Prim.BOOL);
+      case LENGTH -> Prim.INT;
+      case INSTANCE_OF, HAS_CLASS -> Prim.BOOL;
+      case MASK_BITS -> Prim.LONG;
+      case ROW -> args.get(0).type() instanceof Type.Array rows ? rows.element() : last;
+      case COMPRESS, EXPAND -> args.get(0).type();
+      default -> last;
+    };
   }
 
   public static Expr add(Expr a, Expr b) {
