@@ -1,0 +1,2 @@
+/** Loop nests from numerics, imaging and dynamic programming. */
+package samples.nests;

@@ -1,0 +1,2 @@
+/** Programs with hot loops, and a runner that times one. */
+package samples;

@@ -1,0 +1,2 @@
+/** Small whole programs. */
+package samples.programs;

@@ -1,0 +1,2 @@
+/** Single passes over bytes, text, pixels and samples. */
+package samples.scans;
