@@ -3,6 +3,7 @@ package samples.nests;
 import java.util.Arrays;
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** The product of three rectangular matrices, as two nests in one method. */
 public final class ChainedProduct implements Job {

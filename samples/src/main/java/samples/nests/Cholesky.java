@@ -2,6 +2,7 @@ package samples.nests;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Factors a positive definite matrix, given by its lower triangle, row by row. */
 public final class Cholesky implements Job {

@@ -2,6 +2,7 @@ package samples.nests;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** A convolution over several channels, with bias and rectifier, on flat tensors. */
 public final class ConvolutionLayer implements Job {

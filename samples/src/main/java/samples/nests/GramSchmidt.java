@@ -2,6 +2,7 @@ package samples.nests;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** QR factorization by the modified Gram-Schmidt process. */
 public final class GramSchmidt implements Job {

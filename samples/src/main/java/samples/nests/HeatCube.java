@@ -3,6 +3,7 @@ package samples.nests;
 import java.util.Arrays;
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Diffuses heat through a cube with a seven-point stencil. */
 public final class HeatCube implements Job {

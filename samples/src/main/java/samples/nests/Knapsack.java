@@ -2,6 +2,7 @@ package samples.nests;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** The table of the 0/1 knapsack problem. */
 public final class Knapsack implements Job {

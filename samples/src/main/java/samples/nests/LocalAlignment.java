@@ -2,6 +2,7 @@ package samples.nests;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** The Smith-Waterman score of two DNA sequences. */
 public final class LocalAlignment implements Job {

@@ -2,6 +2,7 @@ package samples.nests;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** The max-pooling layer of a neural network, on a flat channel-major tensor. */
 public final class MaxPool implements Job {

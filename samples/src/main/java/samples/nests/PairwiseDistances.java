@@ -2,6 +2,7 @@ package samples.nests;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** The Euclidean distance from each of one set of points to each of another. */
 public final class PairwiseDistances implements Job {

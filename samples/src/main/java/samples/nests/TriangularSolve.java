@@ -2,6 +2,7 @@ package samples.nests;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Back substitution for many right-hand sides, one column at a time. */
 public final class TriangularSolve implements Job {

@@ -2,6 +2,7 @@ package samples.nests;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Counts the walks of length two in a multigraph, by squaring its flat adjacency matrix. */
 public final class WalkCounts implements Job {

@@ -2,6 +2,7 @@ package samples.programs;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Solves the normal equations of a least-squares problem by conjugate gradients. */
 public final class ConjugateGradient implements Job {

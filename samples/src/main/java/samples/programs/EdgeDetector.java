@@ -2,6 +2,7 @@ package samples.programs;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Finds the edges in an ARGB image: luminance, a Sobel filter, then a threshold. */
 public final class EdgeDetector implements Job {

@@ -2,6 +2,7 @@ package samples.programs;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Counts the lines, words and digits of a text. */
 public final class WordCount implements Job {

@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** The Adler-32 checksum, reduced once per block. */
 public final class Adler32 implements Job {

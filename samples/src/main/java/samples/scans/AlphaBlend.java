@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Draws translucent ARGB pixels over opaque ones. */
 public final class AlphaBlend implements Job {

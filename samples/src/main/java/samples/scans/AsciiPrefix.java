@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** An encoder's fast path: copies characters to bytes up to the first that is not ASCII. */
 public final class AsciiPrefix implements Job {

@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Subtracts one bit set from another, and counts what is left. */
 public final class BitSetDifference implements Job {

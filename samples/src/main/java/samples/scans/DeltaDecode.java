@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Restores values from their zigzag-coded distances. */
 public final class DeltaDecode implements Job {

@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Stores each value as its zigzag-coded distance from the one before. */
 public final class DeltaEncode implements Job {

@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Amplifies audio, clamps it, and rounds it to 16 bits. */
 public final class FloatToPcm implements Job {

@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Reads pairs of hexadecimal digits, and rejects anything else. */
 public final class HexDecode implements Job {

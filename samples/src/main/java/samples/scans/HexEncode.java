@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Writes bytes as hexadecimal digits, through a table. */
 public final class HexEncode implements Job {

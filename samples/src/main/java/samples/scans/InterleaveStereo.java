@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Merges two audio channels into frames. */
 public final class InterleaveStereo implements Job {

@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** The ones' complement sum of big-endian words that IP packets carry. */
 public final class InternetChecksum implements Job {

@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Copies a buffer, and reverses the copy in place from both ends. */
 public final class ReverseBytes implements Job {

@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Copies a text without its white space. */
 public final class StripSpaces implements Job {

@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Turns a grey image into black and white. */
 public final class Threshold implements Job {

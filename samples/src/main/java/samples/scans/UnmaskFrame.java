@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Removes the four-byte mask from the payload of a WebSocket frame. */
 public final class UnmaskFrame implements Job {

@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** The number of bytes that a text without surrogates takes in UTF-8. */
 public final class Utf8Length implements Job {

@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** The least and the greatest of a series of measurements. */
 public final class ValueRange implements Job {

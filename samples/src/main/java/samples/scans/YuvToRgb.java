@@ -2,6 +2,7 @@ package samples.scans;
 
 import samples.Inputs;
 import samples.Job;
+import samples.Size;
 
 /** Converts planar video to packed RGB in fixed point. */
 public final class YuvToRgb implements Job {

@@ -1,0 +1,115 @@
+package dev.loopopt.benchmarks;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.Statistics;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import samples.Sample;
+import samples.Size;
+import samples.Timing;
+
+/** Runs the samples under JMH in each {@link Variant}, and prints a Markdown table of speed-ups. */
+@Command(name = "benchmark", description = "Prints each sample's speed over stock HotSpot.")
+public final class Ratios extends Comparison {
+  private static final double CONFIDENCE = 0.95;
+  private static final int ITERATIONS = 5;
+  private static final String ROW = "| %-20s | %-6s | %22s | %16s | %16s |%n";
+
+  @Parameters(arity = "0..1", description = "A regular expression found in the samples' names.")
+  Pattern filter = Pattern.compile("");
+
+  @Option(names = "--sizes", split = ",", description = "${COMPLETION-CANDIDATES}")
+  List<Size> sizes = List.of(Size.MEDIUM);
+
+  @Option(names = "--forks", description = "JVMs for each figure.")
+  int forks = 1;
+
+  @Option(names = "--millis", description = "The length of an iteration: five warm up, five count.")
+  int millis = 300;
+
+  private String jdk = "";
+
+  public static void main(String[] args) {
+    new Ratios().launch(args);
+  }
+
+  @Override
+  public Integer call() throws IOException, RunnerException {
+    List<Sample> samples =
+        Arrays.stream(Sample.values()).filter(s -> filter.matcher(s.label()).find()).toList();
+    if (samples.isEmpty()) {
+      System.err.println(
+          "No sample matches "
+              + filter
+              + ": "
+              + Arrays.toString(Sample.values()).toLowerCase(Locale.ROOT));
+      return 2;
+    }
+    System.out.printf(ROW, "Sample", "Size", "Stock, microseconds", "Bytecode, x", "Native, x");
+    System.out.printf(ROW, "---", "---", "---:", "---:", "---:");
+    for (Size size : sizes) {
+      printRows(samples, size);
+    }
+    System.out.printf(
+        "%n%s; JDK %s. Errors are %.0f%% confidence intervals. All results are equal.%n",
+        Machine.describe(), jdk, 100 * CONFIDENCE);
+    return 0;
+  }
+
+  private void printRows(List<Sample> samples, Size size) throws RunnerException {
+    String sizeName = size.name().toLowerCase(Locale.ROOT);
+    List<Estimate> bytecodeGains = new ArrayList<>();
+    List<Estimate> nativeGains = new ArrayList<>();
+    for (Sample sample : samples) {
+      int expected = Timing.of(sample.prepare(size), 0).hash();
+      Estimate stock = time(sample, size, expected, Variant.STOCK);
+      Estimate bytecodeGain = stock.over(time(sample, size, expected, Variant.BYTECODE));
+      Estimate nativeGain = stock.over(time(sample, size, expected, Variant.NATIVE));
+      System.out.printf(ROW, sample.label(), sizeName, stock, bytecodeGain, nativeGain);
+      bytecodeGains.add(bytecodeGain);
+      nativeGains.add(nativeGain);
+    }
+    System.out.printf(
+        ROW,
+        "Geometric mean",
+        sizeName,
+        "",
+        Estimate.geometricMean(bytecodeGains),
+        Estimate.geometricMean(nativeGains));
+  }
+
+  private Estimate time(Sample sample, Size size, int expected, Variant variant)
+      throws RunnerException {
+    OptionsBuilder options = new OptionsBuilder();
+    options
+        .include(SampleBenchmark.class.getName())
+        .param("sample", sample.name())
+        .param("size", size.name())
+        .param("expected", Integer.toString(expected))
+        .jvm(java.toString())
+        .jvmArgs(variant.flags(agent).toArray(String[]::new))
+        .forks(forks)
+        .warmupIterations(ITERATIONS)
+        .warmupTime(TimeValue.milliseconds(millis))
+        .measurementIterations(ITERATIONS)
+        .measurementTime(TimeValue.milliseconds(millis))
+        .shouldFailOnError(true)
+        .verbosity(VerboseMode.SILENT);
+    RunResult result = new Runner(options.build()).runSingle();
+    jdk = result.getParams().getJdkVersion();
+    Statistics times = result.getPrimaryResult().getStatistics();
+    return new Estimate(times.getMean(), times.getMeanErrorAt(CONFIDENCE));
+  }
+}

@@ -1,0 +1,24 @@
+package dev.loopopt.benchmarks;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The ways to start a JVM that are compared. */
+enum Variant {
+  STOCK,
+  BYTECODE,
+  NATIVE;
+
+  List<String> flags(Path agent) {
+    // Page faults on a fresh heap would otherwise count as the job's time.
+    List<String> flags = new ArrayList<>(List.of("-Xms512m", "-Xmx2g", "-XX:+AlwaysPreTouch"));
+    if (this != STOCK) {
+      flags.add("-javaagent:" + agent);
+    }
+    if (this == NATIVE) {
+      flags.add("--enable-native-access=ALL-UNNAMED");
+    }
+    return flags;
+  }
+}
