@@ -96,6 +96,11 @@ public enum Op {
    * of {@code int} positions, one per lane of the result, where -1 gives zero.
    */
   SHUFFLE(Form.SPECIAL, 3),
+  /**
+   * Looks up each lane of the second operand, modulo the number of entries, in the table that the
+   * first holds. The indices are integers as wide as the entries; their number may differ.
+   */
+  PERMUTE(Form.SPECIAL, 2),
   /** The lanes of a vector that a mask selects, moved to the front, then zeros. */
   COMPRESS(Form.SPECIAL, 2),
   /** The first lanes of a vector, spread to the lanes that a mask selects; zeros elsewhere. */
