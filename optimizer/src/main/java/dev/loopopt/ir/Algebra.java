@@ -78,7 +78,8 @@ final class Algebra {
       return a;
     }
     if (!a.is(Op.CONVERT)) {
-      return null;
+      Expr unmasked = BitAlgebra.beforeNarrowing(a, type.lane());
+      return unmasked.equals(a) ? null : convert(unmasked, type.lane());
     }
     Prim from = a.arg(0).type().lane();
     Prim through = a.type().lane();
@@ -95,8 +96,11 @@ final class Algebra {
     if (a.type().isReference()) {
       return op == Op.EQ && a.equals(b) ? Const.TRUE : null;
     }
-    if (!op.isLanewise() || a.type().lane().isFloating()) {
+    if (!op.isLanewise()) {
       return null;
+    }
+    if (a.type().lane().isFloating()) {
+      return op == Op.DIV && b instanceof Const divisor ? byReciprocal(a, divisor) : null;
     }
     if (a.equals(b)) {
       return switch (op) {
@@ -106,7 +110,19 @@ final class Algebra {
         default -> null;
       };
     }
+    if (op == Op.LT || op == Op.LE) {
+      Expr pushed = Comparisons.throughSelect(op, a, b);
+      return pushed != null ? pushed : BitAlgebra.order(op, type, a, b);
+    }
     return b instanceof Const constant ? withConstant(op, type, a, constant) : general(op, a, b);
+  }
+
+  /** Dividing by a power of two rounds as multiplying by its reciprocal does. */
+  private static @Nullable Expr byReciprocal(Expr a, Const divisor) {
+    double value = Arithmetic.toDouble(a.type().lane(), divisor.bits());
+    int exponent = Math.getExponent(value);
+    boolean exact = Math.abs(exponent) < Float.MAX_EXPONENT && value == Math.scalb(1.0, exponent);
+    return exact ? Exprs.mul(a, Const.floating(a.type(), 1 / value)) : null;
   }
 
   private static @Nullable Expr withConstant(Op op, Type type, Expr a, Const b) {
@@ -118,11 +134,12 @@ final class Algebra {
       return Exprs.of(op, a.arg(0), Exprs.of(op, inner, b));
     }
     return switch (op) {
-      case ADD, SHL, SHR, USHR -> value == 0 ? a : null;
+      case ADD -> value == 0 ? a : null;
+      case SHL, SHR, USHR -> BitAlgebra.shift(op, a, b);
       case SUB -> add(a, -value);
       case MUL -> value == 0 ? b : value == 1 ? a : null;
       case DIV -> value == 1 ? a : null;
-      case AND -> value == 0 ? b : allOnes ? a : null;
+      case AND -> value == 0 ? b : BitAlgebra.mask(a, b);
       case OR -> value == 0 ? a : allOnes ? b : null;
       case XOR -> value == 0 ? a : allOnes ? not(a) : null;
       case EQ -> equality(type, a, b);
@@ -141,9 +158,11 @@ final class Algebra {
       Expr whenTrue = Exprs.eq(a.arg(1), b);
       Expr whenFalse = Exprs.eq(a.arg(2), b);
       boolean simpler = !whenTrue.is(Op.EQ) && !whenFalse.is(Op.EQ);
-      return simpler ? select(a.arg(0), whenTrue, whenFalse) : null;
+      if (simpler) {
+        return select(a.arg(0), whenTrue, whenFalse);
+      }
     }
-    return null;
+    return Comparisons.throughSelect(Op.EQ, a, b);
   }
 
   private static @Nullable Expr general(Op op, Expr a, Expr b) {
@@ -161,8 +180,10 @@ final class Algebra {
     if (op == Op.ADD && b.is(Op.SUB) && b.arg(1).equals(a)) {
       return b.arg(0);
     }
-    if ((op == Op.AND || op == Op.OR) && a.type().lane() == Prim.BOOL && not(a).equals(b)) {
-      return new Const(a.type(), op == Op.OR ? 1 : 0);
+    if ((op == Op.AND || op == Op.OR) && a.type().lane() == Prim.BOOL) {
+      return not(a).equals(b)
+          ? new Const(a.type(), op == Op.OR ? 1 : 0)
+          : Comparisons.combine(op, a, b);
     }
     return null;
   }
@@ -183,8 +204,11 @@ final class Algebra {
     if (b.is(Op.SELECT) && b.arg(0).equals(condition)) {
       return select(condition, a, b.arg(2));
     }
-    if (a.type().isReference() || a.type().lane() != Prim.BOOL) {
+    if (a.type().isReference()) {
       return null;
+    }
+    if (a.type().lane() != Prim.BOOL) {
+      return Comparisons.extremum(condition, a, b);
     }
     if (a instanceof Const constant) {
       return constant.bits() != 0 ? or(condition, b) : and(not(condition), b);
