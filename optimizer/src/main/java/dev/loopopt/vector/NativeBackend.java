@@ -2,14 +2,43 @@ package dev.loopopt.vector;
 
 import dev.loopopt.ir.Routine;
 import java.lang.invoke.MethodHandle;
+import java.util.Optional;
+import java.util.ServiceLoader;
 
 /** A compiler to machine code for the running processor. */
 public interface NativeBackend {
+  /** The service that a module of back ends provides. */
+  interface Provider {
+    /** The back end for this system and processor, if the module has one. */
+    Optional<NativeBackend> detect();
+  }
+
+  /**
+   * The back end for this JVM. There is none on an old JDK, on another processor, or where native
+   * access is denied. The search uses native access and takes a while, so keep the result.
+   */
+  static Optional<NativeBackend> find() {
+    try {
+      for (Provider provider :
+          ServiceLoader.load(Provider.class, NativeBackend.class.getClassLoader())) {
+        Optional<NativeBackend> backend = provider.detect();
+        if (backend.isPresent()) {
+          return backend;
+        }
+      }
+      return Optional.empty();
+    } catch (UnsupportedClassVersionError oldJdk) {
+      return Optional.empty();
+    }
+  }
+
   Target target();
 
   /**
    * Compiles a {@link Routine.Backend#NATIVE} routine. The handle has the routine's own Java types,
-   * and the code lives as long as the handle does.
+   * and the code lives as long as the handle does. An array that is not accessed may be null.
+   *
+   * @throws dev.loopopt.remark.Declined for an unsupported operation, or past a limit on memory
    */
   MethodHandle compile(Routine routine);
 
