@@ -54,8 +54,8 @@ final class HandleLinkage implements Linkage {
   public void call(ExprEmitter out, MethodRef method, List<Expr> args) {
     if (SupportCode.owns(method.owner().name())) {
       out.invoke(method, args, false);
-    } else if (isPublicInJdk(method)) {
-      out.invoke(method, args, loaded(method.owner()).isInterface());
+    } else if (JdkClasses.isPublic(method)) {
+      out.invoke(method, args, JdkClasses.loaded(method.owner()).isInterface());
     } else {
       Type result = method.result();
       invoke(out, members.method(method), result == null ? List.of() : List.of(result), args);
@@ -81,7 +81,7 @@ final class HandleLinkage implements Linkage {
 
   @Override
   public void classOf(InstructionAdapter code, Type type) {
-    push(code, loaded(type));
+    push(code, JdkClasses.loaded(type));
   }
 
   /** Declares the constants and their initializer, and returns the class data that it reads. */
@@ -132,43 +132,5 @@ final class HandleLinkage implements Linkage {
 
   private static String descriptor(Object constant) {
     return (constant instanceof Class ? Class.class : MethodHandle.class).descriptorString();
-  }
-
-  private static boolean isPublicInJdk(MethodRef method) {
-    if (!method.owner().name().startsWith("java/") || method.kind() == MethodRef.Kind.SPECIAL) {
-      return false;
-    }
-    try {
-      Class<?> owner = loaded(method.owner());
-      MethodType type = MethodType.fromMethodDescriptorString(Erasure.descriptor(method), null);
-      MethodHandles.Lookup anyone = MethodHandles.publicLookup();
-      for (Class<?> param : type.parameterArray()) {
-        anyone.accessClass(param);
-      }
-      MethodHandle unused =
-          method.kind() == MethodRef.Kind.STATIC
-              ? anyone.findStatic(owner, method.name(), type)
-              : anyone.findVirtual(owner, method.name(), type);
-      return true;
-    } catch (ReflectiveOperationException | TypeNotPresentException e) {
-      return false;
-    }
-  }
-
-  private static Class<?> loaded(Type type) {
-    if (type instanceof Type.Array array) {
-      return loaded(array.element()).arrayType();
-    }
-    if (!(type instanceof Type.Instance instance)) {
-      return Erasure.javaClass(type);
-    }
-    Class<?> known = instance.loaded();
-    if (known == null && instance.name().startsWith("java/")) {
-      known = Class.forName(Object.class.getModule(), instance.name().replace('/', '.'));
-    }
-    if (known == null) {
-      throw new Declined(Cause.UNSUPPORTED, "a use of the unloaded class " + instance.name(), 0);
-    }
-    return known;
   }
 }
