@@ -11,6 +11,7 @@ import dev.loopopt.ir.Routine;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
+import dev.loopopt.transform.Share;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.Label;
@@ -32,6 +33,20 @@ abstract class BodyEmitter {
     this.code = code;
     this.locals = locals;
     this.values = new ExprEmitter(code, locals, linkage);
+  }
+
+  /**
+   * Pins what is repeated or, with {@code hoist}, invariant. Comparisons stay with their jumps and
+   * {@code i + c} with its access, where HotSpot looks for them.
+   */
+  static Body share(Body body, boolean hoist) {
+    return Share.run(body, hoist, BodyEmitter::isFree);
+  }
+
+  private static boolean isFree(Expr expr) {
+    boolean isOffset = expr.is(Op.ADD) && expr.type() == Prim.INT && expr.arg(1) instanceof Const;
+    boolean isNegation = expr.is(Op.NOT) && expr.type() == Prim.BOOL;
+    return isOffset || isNegation || expr.is(Op.EQ) || expr.is(Op.LT) || expr.is(Op.LE);
   }
 
   /** Emits a statement that reaches outside the routine, and defines its results. */

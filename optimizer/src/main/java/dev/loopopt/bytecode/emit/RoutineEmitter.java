@@ -1,5 +1,6 @@
 package dev.loopopt.bytecode.emit;
 
+import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.MethodRef;
 import dev.loopopt.ir.Prim;
@@ -31,8 +32,9 @@ final class RoutineEmitter extends BodyEmitter {
         locals.store(param);
       }
     }
-    statements(routine.body());
-    List<Expr> yields = routine.body().yields();
+    Body body = share(routine.body(), true);
+    statements(body);
+    List<Expr> yields = body.yields();
     List<Type> types = Erasure.types(yields);
     Yields.pack(code, types, position -> values.push(yields.get(position)));
     code.areturn(org.objectweb.asm.Type.getType(Yields.carrier(types)));

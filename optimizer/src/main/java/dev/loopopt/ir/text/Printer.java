@@ -123,7 +123,9 @@ public final class Printer {
       return "check " + exprs.print(check.condition()) + " else " + reason;
     } else if (statement instanceof Stmt.Call call) {
       String callee =
-          call.callee() instanceof MethodRef method ? method(method) : routines.get(call.callee());
+          call.callee() instanceof MethodRef method
+              ? method(method)
+              : routines.getOrDefault(call.callee(), call.callee().name());
       return "call " + callee + "(" + exprs.list(call.args()) + ")";
     } else if (statement instanceof Stmt.If branch) {
       return "if " + exprs.print(branch.condition());
