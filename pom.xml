@@ -235,7 +235,7 @@
       </activation>
       <properties>
         <!-- Enums hold lambdas and immutable lists, and IR nodes are compared by identity. -->
-        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ImmutableEnumChecker:OFF -Xep:ReferenceEquality:OFF -XepOpt:NullAway:AnnotatedPackages=dev.loopopt,samples -XepOpt:NullAway:JSpecifyMode=true</errorprone>
+        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ImmutableEnumChecker:OFF -Xep:ReferenceEquality:OFF -Xep:IdentityHashMapUsage:OFF -XepOpt:NullAway:AnnotatedPackages=dev.loopopt,samples -XepOpt:NullAway:JSpecifyMode=true</errorprone>
       </properties>
       <build>
         <plugins>

@@ -8,7 +8,7 @@ import java.util.Locale;
  *
  * @param nanoseconds the time of the fastest run
  */
-public record Timing(long nanoseconds, int hash) {
+public record Timing(long nanoseconds, long hash) {
   /** Prints a line for each job: {@code Timing SIZE SECONDS SAMPLE...}. */
   public static void main(String[] args) {
     if (args.length < 3) {
@@ -26,7 +26,7 @@ public record Timing(long nanoseconds, int hash) {
   /** Reads a line that {@link #main} printed. */
   public static Timing parse(String line) {
     String[] fields = line.strip().split(" ", -1);
-    return new Timing(Long.parseLong(fields[0]), Integer.parseInt(fields[1]));
+    return new Timing(Long.parseLong(fields[0]), Long.parseLong(fields[1]));
   }
 
   /** Repeats the job for the given time, and at least once. */
@@ -39,6 +39,6 @@ public record Timing(long nanoseconds, int hash) {
       result = job.run();
       fastest = Math.min(fastest, System.nanoTime() - start);
     } while (System.nanoTime() < deadline);
-    return new Timing(fastest, Arrays.deepHashCode(new Object[] {result}));
+    return new Timing(fastest, Fingerprint.of(result));
   }
 }

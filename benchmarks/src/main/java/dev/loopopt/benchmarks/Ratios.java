@@ -73,7 +73,7 @@ public final class Ratios extends Comparison {
     List<Estimate> bytecodeGains = new ArrayList<>();
     List<Estimate> nativeGains = new ArrayList<>();
     for (Sample sample : samples) {
-      int expected = Timing.of(sample.prepare(size), 0).hash();
+      long expected = Timing.of(sample.prepare(size), 0).hash();
       Estimate stock = time(sample, size, expected, Variant.STOCK);
       Estimate bytecodeGain = stock.over(time(sample, size, expected, Variant.BYTECODE));
       Estimate nativeGain = stock.over(time(sample, size, expected, Variant.NATIVE));
@@ -90,14 +90,14 @@ public final class Ratios extends Comparison {
         Estimate.geometricMean(nativeGains));
   }
 
-  private Estimate time(Sample sample, Size size, int expected, Variant variant)
+  private Estimate time(Sample sample, Size size, long expected, Variant variant)
       throws RunnerException {
     OptionsBuilder options = new OptionsBuilder();
     options
         .include(SampleBenchmark.class.getName())
         .param("sample", sample.name())
         .param("size", size.name())
-        .param("expected", Integer.toString(expected))
+        .param("expected", Long.toString(expected))
         .jvm(java.toString())
         .jvmArgs(variant.flags(agent).toArray(String[]::new))
         .forks(forks)

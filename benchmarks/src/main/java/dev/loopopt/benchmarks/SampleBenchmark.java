@@ -26,7 +26,7 @@ public class SampleBenchmark {
 
   /** The hash of the result in a JVM without the agent. */
   @Param("0")
-  public int expected;
+  public long expected;
 
   private Job job;
 

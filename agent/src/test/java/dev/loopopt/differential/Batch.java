@@ -1,0 +1,131 @@
+package dev.loopopt.differential;
+
+import dev.loopopt.differential.driver.Driver;
+import dev.loopopt.differential.generator.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Programs compiled into one folder, which run together in one JVM per configuration. */
+final class Batch {
+  /**
+   * How one program fared under the agent.
+   *
+   * @param fault how it differed from the untouched program, or null
+   */
+  record Outcome(Program program, String fault, List<LoopRemark> remarks) {}
+
+  private final Path folder;
+  private final Map<String, Program> programs = new LinkedHashMap<>();
+  private final List<String> compileErrors = new ArrayList<>();
+  private final List<String> flags;
+  private Map<String, String> expected;
+
+  /** Programs that do not compile are left out. Every JVM gets the flags. */
+  Batch(List<Program> candidates, Path parent, String... flags) throws IOException {
+    this.flags = List.of(flags);
+    folder = Files.createTempDirectory(parent, "batch");
+    for (SourceCompiler compiler : SourceCompiler.values()) {
+      Map<Path, String> names = new LinkedHashMap<>();
+      for (int i = 0; i < candidates.size(); i++) {
+        Program program = candidates.get(i);
+        if (program.usesEcj() == (compiler == SourceCompiler.ECJ)) {
+          String name = "Case" + i;
+          names.put(Files.writeString(folder.resolve(name + ".java"), program.source(name)), name);
+          programs.put(name, program);
+        }
+      }
+      compiler
+          .compile(List.copyOf(names.keySet()), folder)
+          .forEach(
+              (source, message) -> {
+                programs.remove(names.get(source));
+                compileErrors.add(message);
+              });
+    }
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  List<String> compileErrors() {
+    return compileErrors;
+  }
+
+  List<Outcome> run(Configuration configuration) {
+    Path report = folder.resolve(configuration + ".json");
+    List<String> agent = new ArrayList<>(flags);
+    agent.addAll(configuration.flags(Program.PACKAGE, report));
+    Map<String, String> untouched = expected();
+    Map<String, String> actual = logs(configuration.jdk(), agent);
+    Map<String, List<LoopRemark>> remarks = LoopRemark.byClass(report);
+    List<Outcome> outcomes = new ArrayList<>();
+    programs.forEach(
+        (name, program) -> {
+          List<LoopRemark> own = remarks.getOrDefault(Program.PACKAGE + "." + name, List.of());
+          String fault = difference(untouched.get(name), actual.get(name));
+          outcomes.add(
+              new Outcome(program, fault != null ? fault : LoopRemark.internalError(own), own));
+        });
+    return outcomes;
+  }
+
+  private synchronized Map<String, String> expected() {
+    if (expected == null) {
+      expected = logs(Configuration.BYTECODE.jdk(), flags);
+    }
+    return expected;
+  }
+
+  /** What each program printed. After a crash, a new JVM goes on with the next program. */
+  private Map<String, String> logs(Path jdk, List<String> jvmFlags) {
+    List<String> names = List.copyOf(programs.keySet());
+    Map<String, String> logs = new HashMap<>();
+    while (logs.size() < names.size()) {
+      Jvm jvm =
+          Jvm.run(jdk, folder, jvmFlags, Driver.class, names.subList(logs.size(), names.size()));
+      String[] pieces = jvm.output().split("(?m)^" + Driver.END + "\\R", -1);
+      for (int i = 0; i < pieces.length - 1; i++) {
+        logs.put(names.get(logs.size()), pieces[i]);
+      }
+      if (!jvm.output().startsWith(Driver.START)) {
+        throw new IllegalStateException("the driver did not start: " + jvm);
+      }
+      if (logs.size() < names.size()) {
+        logs.put(
+            names.get(logs.size()),
+            "the JVM died: "
+                + (pieces[pieces.length - 1] + jvm.errors()).replaceAll("[#\\s]+", " "));
+      }
+    }
+    logs.replaceAll((name, log) -> log.replace(Driver.START, "").strip());
+    return logs;
+  }
+
+  /** Shows the first call that differs, around the first character that does. */
+  private static String difference(String expected, String actual) {
+    if (expected.equals(actual)) {
+      return null;
+    }
+    if (actual.startsWith("the JVM died")) {
+      return actual.substring(0, Math.min(600, actual.length()));
+    }
+    int at = Arrays.mismatch(expected.toCharArray(), actual.toCharArray());
+    String line = expected.substring(expected.lastIndexOf('\n', at - 1) + 1, at);
+    String field = line.substring(line.lastIndexOf(';') + 1).replaceFirst("[=:].*", "").strip();
+    return "a difference in the call \"%s\", at %s%n  expected ...%s%n  actual   ...%s"
+        .formatted(line.replaceFirst(":.*", ""), field, window(expected, at), window(actual, at));
+  }
+
+  private static String window(String log, int at) {
+    int start = Math.max(log.lastIndexOf('\n', at - 1) + 1, at - 60);
+    return log.substring(start, Math.min(log.length(), at + 140)).lines().findFirst().orElse("");
+  }
+}

@@ -1,0 +1,81 @@
+package dev.loopopt.differential;
+
+import dev.loopopt.differential.generator.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Runs a range of seeds through some configurations, and explains the faults. */
+final class Campaign {
+  private static final int BATCH_SIZE = 500;
+
+  private final Path folder;
+
+  Campaign(Path folder) throws IOException {
+    this.folder = Files.createDirectories(folder).toAbsolutePath();
+  }
+
+  Map<Configuration, Tally> run(long firstSeed, int count, List<Configuration> configurations)
+      throws IOException {
+    Map<Configuration, Tally> tallies = new EnumMap<>(Configuration.class);
+    configurations.forEach(configuration -> tallies.put(configuration, new Tally()));
+    for (long seed = firstSeed; seed < firstSeed + count; seed += BATCH_SIZE) {
+      LongStream seeds = LongStream.range(seed, Math.min(seed + BATCH_SIZE, firstSeed + count));
+      Batch batch = new Batch(seeds.mapToObj(Program::generate).toList(), folder);
+      if (!batch.compileErrors().isEmpty()) {
+        throw new IllegalStateException(
+            "the generator wrote bad Java:\n" + String.join("\n", batch.compileErrors()));
+      }
+      configurations.parallelStream()
+          .forEach(
+              configuration -> batch.run(configuration).forEach(tallies.get(configuration)::add));
+      delete(batch.folder());
+    }
+    return tallies;
+  }
+
+  /** Shrinks a failing program, keeps its files, and says how to run it. */
+  String explain(Batch.Outcome failure, Configuration configuration) throws IOException {
+    Program small =
+        Shrinker.shrink(
+            failure.program(),
+            candidates -> {
+              Batch batch = new Batch(candidates, folder);
+              List<Program> failing =
+                  batch.run(configuration).stream()
+                      .filter(outcome -> isLike(outcome, failure))
+                      .map(Batch.Outcome::program)
+                      .toList();
+              delete(batch.folder());
+              return failing;
+            });
+    Batch batch = new Batch(List.of(small), folder, "-Dvalues=true");
+    String fault = batch.run(configuration).get(0).fault();
+    return "Seed %d under %s: %s%n%s%nCase0.java and its class are in %s"
+        .formatted(
+            small.seed(),
+            configuration,
+            fault != null ? fault : failure.fault(),
+            small.source("Case0"),
+            batch.folder());
+  }
+
+  /** Keeps shrinking from trading a wrong result for a lesser fault. */
+  private static boolean isLike(Batch.Outcome outcome, Batch.Outcome failure) {
+    return outcome.fault() != null && outcome.fault().regionMatches(0, failure.fault(), 0, 10);
+  }
+
+  private static void delete(Path tree) throws IOException {
+    try (Stream<Path> paths = Files.walk(tree)) {
+      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
+      }
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package dev.loopopt.differential;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Counts what happened to the programs of one configuration. */
+final class Tally {
+  private final List<Batch.Outcome> faults = new ArrayList<>();
+  private final Map<String, Integer> events = new TreeMap<>();
+  private int programs;
+  private int withKernel;
+
+  synchronized void add(Batch.Outcome outcome) {
+    programs++;
+    if (outcome.fault() != null) {
+      faults.add(outcome);
+    }
+    List<LoopRemark> ran = outcome.remarks().stream().filter(LoopRemark::ran).toList();
+    withKernel += ran.isEmpty() ? 0 : 1;
+    (ran.isEmpty()
+            ? outcome.remarks().stream().map(remark -> "missed:" + remark.cause())
+            : ran.stream().flatMap(remark -> remark.passes().stream()))
+        .distinct()
+        .forEach(event -> events.merge(event, 1, Integer::sum));
+  }
+
+  synchronized List<Batch.Outcome> faults() {
+    return List.copyOf(faults);
+  }
+
+  /** The share of programs in which a kernel passed its guards. */
+  synchronized int percentWithKernel() {
+    return 100 * withKernel / programs;
+  }
+
+  /** The share of programs that ran a kernel made with the given pass. */
+  synchronized int percentWith(String pass) {
+    return 100 * events.getOrDefault(pass, 0) / programs;
+  }
+
+  @Override
+  public synchronized String toString() {
+    return "%d programs, %d faults, %d%% ran a kernel %s"
+        .formatted(programs, faults.size(), percentWithKernel(), events);
+  }
+}
