@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Programs compiled into one folder, which run together in one JVM per configuration. */
 final class Batch {
@@ -25,7 +26,9 @@ final class Batch {
   private final Map<String, Program> programs = new LinkedHashMap<>();
   private final List<String> compileErrors = new ArrayList<>();
   private final List<String> flags;
-  private Map<String, String> expected;
+
+  /** The logs without the agent, for each JDK: they differ in messages and in printing numbers. */
+  private final Map<Path, Map<String, String>> expected = new ConcurrentHashMap<>();
 
   /** Programs that do not compile are left out. Every JVM gets the flags. */
   Batch(List<Program> candidates, Path parent, String... flags) throws IOException {
@@ -63,7 +66,8 @@ final class Batch {
     Path report = folder.resolve(configuration + ".json");
     List<String> agent = new ArrayList<>(flags);
     agent.addAll(configuration.flags(Program.PACKAGE, report));
-    Map<String, String> untouched = expected();
+    Map<String, String> untouched =
+        expected.computeIfAbsent(configuration.jdk(), jdk -> logs(jdk, flags));
     Map<String, String> actual = logs(configuration.jdk(), agent);
     Map<String, List<LoopRemark>> remarks = LoopRemark.byClass(report);
     List<Outcome> outcomes = new ArrayList<>();
@@ -75,13 +79,6 @@ final class Batch {
               new Outcome(program, fault != null ? fault : LoopRemark.internalError(own), own));
         });
     return outcomes;
-  }
-
-  private synchronized Map<String, String> expected() {
-    if (expected == null) {
-      expected = logs(Configuration.BYTECODE.jdk(), flags);
-    }
-    return expected;
   }
 
   /** What each program printed. After a crash, a new JVM goes on with the next program. */

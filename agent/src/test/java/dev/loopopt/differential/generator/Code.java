@@ -41,7 +41,8 @@ public record Code(String simplest, String template, List<Code> parts) {
   public String text() {
     StringBuilder text = new StringBuilder();
     int next = 0;
-    for (char c : template.toCharArray()) {
+    for (int i = 0; i < template.length(); i++) {
+      char c = template.charAt(i);
       text.append(c == '@' ? parts.get(next++).text() : String.valueOf(c));
     }
     return text.toString();

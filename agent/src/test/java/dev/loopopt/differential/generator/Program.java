@@ -37,15 +37,18 @@ public record Program(long seed, boolean isNest, int extent, Code body) {
   private static final Map<String, String> HELPERS =
       Map.of(
           "clamp",
-              forEachType(
-                  "static $ clamp($ x, $ low, $ high) {if (x < low) {return low;} return x > high ?"
-                      + " high : x;}"),
-          "square", forEachType("private static $ square($ x) {return x * x;}"),
+          forEachType(
+              "static $ clamp($ x, $ low, $ high) {if (x < low) {return low;} return x > high ?"
+                  + " high : x;}"),
+          "square",
+          forEachType("private static $ square($ x) {return x * x;}"),
           "checked",
-              "static int checked(int x) {if (x == 0) {throw new IllegalArgumentException();}"
-                  + " return x;}",
-          "tick", "public static int ticks; static synchronized void tick() {ticks++;}",
-          "stopped", "static volatile boolean stopped;");
+          "static int checked(int x) {if (x == 0) {throw new IllegalArgumentException();}"
+              + " return x;}",
+          "tick",
+          "public static int ticks; static synchronized void tick() {ticks++;}",
+          "stopped",
+          "static volatile boolean stopped;");
 
   public static Program generate(long seed) {
     Dice dice = new Dice(seed);
@@ -167,7 +170,8 @@ public record Program(long seed, boolean isNest, int extent, Code body) {
     StringBuilder line = new StringBuilder();
     int braces = 0;
     int parentheses = 0;
-    for (char c : source.toCharArray()) {
+    for (int i = 0; i < source.length(); i++) {
+      char c = source.charAt(i);
       line.append(c);
       parentheses += c == '(' ? 1 : c == ')' ? -1 : 0;
       if (parentheses == 0 && (c == ';' || c == '{' || c == '}')) {
