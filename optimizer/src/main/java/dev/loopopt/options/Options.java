@@ -1,17 +1,48 @@
 package dev.loopopt.options;
 
+import java.nio.file.Path;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The options of the agent, the plugin and the command line. */
+/**
+ * The options of the agent, the plugin and the command line. {@link Option} lists their names.
+ *
+ * @param unroll the forced factor, or zero
+ */
 public record Options(
     Set<Pass> forced,
     Set<Pass> disabled,
     int unroll,
     int threads,
     boolean relaxedFloatingPoint,
-    boolean compileAlways) {
+    boolean compileAlways,
+    Patterns includes,
+    Patterns excludes,
+    Native nativeCode,
+    @Nullable Path report,
+    @Nullable Path profile,
+    int verbose,
+    Patterns dump) {
+  /** When kernels may be machine code. */
+  public enum Native {
+    /** Only when the JVM has granted native access. */
+    AUTO,
+    /** Also without the grant, at the price of the JDK's warning. */
+    ON,
+    OFF
+  }
+
   public static Options defaults() {
-    return new Options(Set.of(), Set.of(), 0, 1, false, false);
+    return parse("");
+  }
+
+  /**
+   * Reads {@code key=value,key=value}.
+   *
+   * @throws IllegalArgumentException with one line that names the fault and what is allowed
+   */
+  public static Options parse(String text) {
+    return new OptionParser(text).options();
   }
 
   public boolean forces(Pass pass) {
@@ -20,5 +51,14 @@ public record Options(
 
   public boolean allows(Pass pass) {
     return !disabled.contains(pass);
+  }
+
+  /** Whether any method of the class with this binary name may be optimized. */
+  public boolean selects(String className) {
+    return includes.touches(className) && !excludes.covers(className);
+  }
+
+  public boolean selects(String className, String method) {
+    return includes.matches(className, method) && !excludes.matches(className, method);
   }
 }
