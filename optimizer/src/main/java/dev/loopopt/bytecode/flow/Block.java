@@ -20,6 +20,7 @@ public final class Block {
   int order = -1;
   Block dominator = this;
   boolean isHandler;
+  boolean alwaysThrows;
 
   Block(int position, int[] lines) {
     this.position = position;
@@ -60,6 +61,11 @@ public final class Block {
   /** Whether a local may be read before it is written, from here or in a handler. */
   public boolean isLive(int slot) {
     return live.get(slot);
+  }
+
+  /** Whether every path from here ends in {@code athrow}, with no loop on the way. */
+  public boolean alwaysThrows() {
+    return alwaysThrows;
   }
 
   /** Whether every path from the method's entry to {@code other} passes through this block. */

@@ -54,6 +54,14 @@ final class FlowGraph {
     graph.connect(method);
     List<Block> blocks = graph.reversePostorder();
     findDominators(blocks);
+    for (int i = blocks.size() - 1; i >= 0; i--) {
+      Block block = blocks.get(i);
+      boolean always = !block.successors.isEmpty() || block.last().getOpcode() == Opcodes.ATHROW;
+      for (Block next : block.successors) {
+        always &= next.alwaysThrows;
+      }
+      block.alwaysThrows = always;
+    }
     return blocks;
   }
 

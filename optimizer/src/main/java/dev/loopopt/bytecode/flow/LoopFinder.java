@@ -98,6 +98,7 @@ final class LoopFinder {
         ordinal,
         head,
         body,
+        written,
         HeaderTypes.declaredFrame(head),
         edges(head, body, false),
         edges(head, body, true),

@@ -13,6 +13,7 @@ import org.objectweb.asm.tree.FrameNode;
  *
  * @param ordinal the loop's number in its method, by the header's position in the code
  * @param blocks the {@link Block#order} of each block inside, those of inner loops included
+ * @param written the slots that the loop writes, live at the header or not
  * @param frame the header's stack map frame, if the method has expanded frames
  * @param parameters the locals live at the header that the loop reads or writes, by slot
  * @param results the parameters that the loop writes
@@ -22,6 +23,7 @@ public record NaturalLoop(
     int ordinal,
     Block head,
     BitSet blocks,
+    BitSet written,
     @Nullable FrameNode frame,
     List<Edge> entries,
     List<Edge> backEdges,
