@@ -1,0 +1,56 @@
+package dev.loopopt.agent.compile;
+
+import dev.loopopt.agent.jvm.Daemons;
+import dev.loopopt.agent.log.Journal;
+import dev.loopopt.options.Options;
+import dev.loopopt.vector.NativeBackend;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the machine-code back end once, on a thread of its own, if the options and JVM allow it.
+ */
+final class NativeCode {
+  private static final int FIRST_JDK = 22;
+
+  private final CompletableFuture<Optional<NativeBackend>> found = new CompletableFuture<>();
+
+  NativeCode(Options.Native mode, Journal journal) {
+    if (mode == Options.Native.OFF || Runtime.version().feature() < FIRST_JDK) {
+      found.complete(Optional.empty());
+    } else if (mode == Options.Native.AUTO && !isGranted()) {
+      journal.note(
+          "kernels are bytecode only: add --enable-native-access=ALL-UNNAMED for machine code");
+      found.complete(Optional.empty());
+    } else {
+      Daemons.start("linker", () -> search(journal));
+    }
+  }
+
+  @Nullable NativeBackend backend() {
+    return found.join().orElse(null);
+  }
+
+  private void search(Journal journal) {
+    try {
+      found.complete(NativeBackend.find());
+      journal.trace("machine code: " + (backend() == null ? "unavailable" : "ready"));
+    } catch (RuntimeException | Error e) {
+      found.complete(Optional.empty());
+      journal.fault("the search for a machine-code back end", e);
+    }
+  }
+
+  /**
+   * The grant in an application's manifest takes effect after the agent starts, so this is late.
+   */
+  private static boolean isGranted() {
+    try {
+      return (boolean)
+          Module.class.getMethod("isNativeAccessEnabled").invoke(NativeCode.class.getModule());
+    } catch (ReflectiveOperationException e) {
+      return false;
+    }
+  }
+}

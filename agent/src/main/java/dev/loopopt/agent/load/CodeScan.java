@@ -1,0 +1,144 @@
+package dev.loopopt.agent.load;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * Guesses from raw bytecode what a method's loops do. A loop is the span of a backward jump. A
+ * wrong guess costs only time.
+ */
+final class CodeScan {
+  /** By opcode, an instruction's bytes as a digit, or 0 where the operands decide. */
+  private static final byte[] LENGTHS =
+      ("1111111111111111232332222211111111111111111111111111112222211111111111"
+              + "1111111111111111111111111111111111111111111111111111111111111131111111"
+              + "11111111111113333333333333333200111111333333355323113311043355")
+          .getBytes(StandardCharsets.ISO_8859_1);
+
+  private static final int ILOAD_0 = 26;
+  private static final int WIDE = 196;
+
+  private static final int NUMERIC_ARRAY = 1;
+  private static final int CHAR_ARRAY = 2;
+  private static final int ARITHMETIC = 4;
+  private static final int FLOATING = 8;
+  private static final int INDEXED_CALL = 16;
+  private static final int ALLOCATION = 32;
+  private static final int WALKS = 64;
+
+  private final byte[] bytes;
+  private final int start;
+  private final int end;
+
+  /** For each backward jump's target, the last jump to it. */
+  private final TreeMap<Integer, Integer> loops = new TreeMap<>();
+
+  private CodeScan(byte[] bytes, int start, int end) {
+    this.bytes = bytes;
+    this.start = start;
+    this.end = end;
+  }
+
+  /** Scans the code between two offsets. Returns null if it has no loop. */
+  static @Nullable CodeScan ofLoops(byte[] bytes, int start, int end) {
+    CodeScan scan = null;
+    for (int at = start; at < end; at += length(bytes, start, at)) {
+      int opcode = bytes[at] & 255;
+      boolean jumps =
+          (opcode >= Opcodes.IFEQ && opcode <= Opcodes.GOTO)
+              || opcode == Opcodes.IFNULL
+              || opcode == Opcodes.IFNONNULL;
+      if (jumps && bytes[at + 1] < 0) {
+        scan = scan == null ? new CodeScan(bytes, start, end) : scan;
+        scan.loops.put(at + (bytes[at + 1] << 8 | (bytes[at + 2] & 255)), at);
+      }
+    }
+    return scan;
+  }
+
+  MethodShape shape(int position, String name) {
+    boolean works = false;
+    boolean numeric = false;
+    boolean brief = true;
+    int outerEnd = -1;
+    for (Map.Entry<Integer, Integer> loop : loops.entrySet()) {
+      boolean nested = loop.getKey() < outerEnd;
+      outerEnd = Math.max(outerEnd, loop.getValue());
+      int traits = traits(loop.getKey(), loop.getValue());
+      works |= (traits & (NUMERIC_ARRAY | CHAR_ARRAY | ARITHMETIC | INDEXED_CALL)) != 0;
+      int integerKernel = NUMERIC_ARRAY | ARITHMETIC;
+      numeric |= (traits & FLOATING) != 0;
+      numeric |= nested && (traits & (integerKernel | ALLOCATION)) == integerKernel;
+      brief &= !nested && (traits & WALKS) != 0;
+    }
+    // An initializer runs once, and typically fills a small table.
+    return new MethodShape(
+        position, name, end - start, works, numeric && !name.equals("<clinit>"), brief);
+  }
+
+  private int traits(int from, int to) {
+    int traits = 0;
+    long counters = 0;
+    long indices = 0;
+    int loaded = -1;
+    for (int at = from; at < to; at += length(bytes, start, at)) {
+      int opcode = bytes[at] & 255;
+      boolean calls = opcode >= Opcodes.INVOKEVIRTUAL && opcode <= Opcodes.INVOKEINTERFACE;
+      if (loaded >= 0 && (calls || (opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD))) {
+        indices |= 1L << loaded;
+        traits |= calls ? INDEXED_CALL : 0;
+      }
+      counters |= opcode == Opcodes.IINC ? 1L << bytes[at + 1] : 0;
+      traits |= trait(opcode);
+      boolean shortLoad = opcode >= ILOAD_0 && opcode < ILOAD_0 + 4;
+      loaded = opcode == Opcodes.ILOAD ? bytes[at + 1] & 255 : shortLoad ? opcode - ILOAD_0 : -1;
+    }
+    return traits | ((counters & indices) != 0 ? WALKS : 0);
+  }
+
+  private static int trait(int opcode) {
+    if (opcode >= Opcodes.IADD && opcode <= Opcodes.DNEG) {
+      // These come in fours: int, long, float, double.
+      return (opcode - Opcodes.IADD) % 4 < 2 ? ARITHMETIC : ARITHMETIC | FLOATING;
+    } else if (opcode >= Opcodes.ISHL && opcode <= Opcodes.LXOR) {
+      return ARITHMETIC;
+    } else if (opcode >= Opcodes.FCMPL && opcode <= Opcodes.DCMPG) {
+      return FLOATING;
+    } else if (opcode == Opcodes.CALOAD || opcode == Opcodes.CASTORE) {
+      return CHAR_ARRAY;
+    } else if (opcode == Opcodes.AALOAD || opcode == Opcodes.AASTORE) {
+      return 0;
+    } else if (opcode >= Opcodes.NEW && opcode <= Opcodes.ANEWARRAY) {
+      return ALLOCATION;
+    }
+    boolean loads = opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD;
+    return loads || (opcode >= Opcodes.IASTORE && opcode <= Opcodes.SASTORE) ? NUMERIC_ARRAY : 0;
+  }
+
+  private static int length(byte[] bytes, int start, int at) {
+    int length = LENGTHS[bytes[at] & 255] - '0';
+    return length > 0 ? length : variableLength(bytes, start, at);
+  }
+
+  private static int variableLength(byte[] bytes, int start, int at) {
+    int opcode = bytes[at] & 255;
+    if (opcode == WIDE) {
+      return (bytes[at + 1] & 255) == Opcodes.IINC ? 6 : 4;
+    }
+    int table = at + 4 - (at - start) % 4;
+    int size =
+        opcode == Opcodes.TABLESWITCH
+            ? 16 + 4 * (s4(bytes, table + 8) - s4(bytes, table + 4))
+            : 8 + 8 * s4(bytes, table + 4);
+    // The JVM has not checked these bytes yet, and the scan must move on whatever they hold.
+    return table - at + Math.max(size, 0);
+  }
+
+  static int s4(byte[] bytes, int at) {
+    int high = bytes[at] << 8 | (bytes[at + 1] & 255);
+    return high << 16 | (bytes[at + 2] & 255) << 8 | (bytes[at + 3] & 255);
+  }
+}

@@ -1,0 +1,107 @@
+package dev.loopopt.agent.site;
+
+import dev.loopopt.agent.log.Outcome;
+import dev.loopopt.remark.Cause;
+import dev.loopopt.remark.Declined;
+import java.lang.invoke.MethodHandle;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The versions of one site's kernel, and their supervision. A new version is on trial for a few
+ * calls, and after that only a call whose guards fail reaches Java code of loopopt's.
+ */
+final class Kernels {
+  /** How often a site is compiled again for values that its kernels reject. */
+  private static final int MAX_RECOMPILES = 4;
+
+  private static final long FIRST_RETRIAL = 256;
+
+  private final Site site;
+  private final Dispatch dispatch;
+  private final Outcome outcome;
+  private final boolean always;
+  private final List<MethodHandle> versions;
+  private final Progress progress;
+  private final MethodHandle steady;
+  private final MethodHandle watched;
+  private final MethodHandle quiet;
+  private int recompiles;
+  private long failures;
+  private long retrialAt = FIRST_RETRIAL;
+  private @Nullable Trial trial;
+
+  /** Adds a version to those of {@code earlier}. It takes no effect before {@link #start}. */
+  Kernels(
+      Site site,
+      Dispatch dispatch,
+      Compiled added,
+      MethodHandle kernel,
+      @Nullable Kernels earlier) {
+    this.site = site;
+    this.dispatch = dispatch;
+    outcome = site.outcome();
+    always = site.services().options().compileAlways();
+    versions = new ArrayList<>(earlier == null ? List.of() : earlier.versions);
+    // The newest version suits the values that are arriving now.
+    versions.add(0, kernel);
+    recompiles = earlier == null ? 0 : earlier.recompiles;
+    progress = added.progress();
+    MethodHandle chain =
+        dispatch.chain(versions, outcome.runs(), dispatch.telling(this::failed, false));
+    steady = dispatch.gated(added.gate(), chain);
+    watched = always ? steady : dispatch.gated(added.gate(), dispatch.watched(chain, this::ran));
+    quiet =
+        always
+            ? dispatch.gated(
+                added.gate(), dispatch.chain(versions, outcome.runs(), dispatch.idle()))
+            : steady;
+  }
+
+  /** The caller holds the site's lock. */
+  void start() {
+    trial = new Trial(progress);
+    dispatch.set(watched);
+    dispatch.release(quiet);
+  }
+
+  private void failed(@Nullable Object[] arguments) {
+    outcome.handedBack();
+    failures++;
+    // One odd call is not worth a version, and each further version needs more evidence.
+    if (recompiles < MAX_RECOMPILES && failures >= (always ? 1 : 2L << 2 * recompiles)) {
+      if (site.claimCompiler(this)) {
+        recompiles++;
+        failures = 0;
+        site.compile(arguments);
+      }
+    } else if (failures >= retrialAt && trial == null && !always) {
+      retrialAt = failures * 8;
+      trial = new Trial(progress);
+      site.retarget(this, watched);
+    }
+  }
+
+  private void ran(@Nullable Object[] call) {
+    Trial current = trial;
+    Trial.Verdict verdict = current == null ? Trial.Verdict.UNDECIDED : current.count(call);
+    if (current == null || verdict == Trial.Verdict.UNDECIDED) {
+      return;
+    }
+    if (verdict == Trial.Verdict.GUARDS_FAIL
+        && (recompiles < MAX_RECOMPILES || site.isCompiling())) {
+      return;
+    }
+    trial = null;
+    outcome.trips(current.meanIterations());
+    if (verdict == Trial.Verdict.USEFUL) {
+      site.retarget(this, steady);
+    } else if (verdict == Trial.Verdict.GUARDS_FAIL) {
+      site.retire(this, new Declined(Cause.GUARDS_FAIL, "the kernel's guards keep failing", 0));
+    } else {
+      String detail = "the kernel keeps handing back after almost no progress";
+      site.retire(this, new Declined(Cause.TOO_SMALL, detail, 0));
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.loopopt.agent.site;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Watches a number of calls to a site's kernels. Threads race on the counts, which is harmless. */
+final class Trial {
+  /** What the calls showed. */
+  enum Verdict {
+    UNDECIDED,
+    USEFUL,
+    GUARDS_FAIL,
+    NO_PROGRESS
+  }
+
+  private static final int ENOUGH_RUNS = 32;
+
+  /** An outer loop is offered again at each iteration, so one bad call fails many times. */
+  private static final int ENOUGH_FAILURES = 2048;
+
+  private final Progress progress;
+  private int runs;
+  private int failures;
+  private long iterations;
+
+  Trial(Progress progress) {
+    this.progress = progress;
+  }
+
+  /** Counts a call, given as its result followed by its arguments. */
+  Verdict count(@Nullable Object[] call) {
+    Object result = call[0];
+    if (result == null || result.equals(false)) {
+      return ++failures < ENOUGH_FAILURES ? Verdict.UNDECIDED : Verdict.GUARDS_FAIL;
+    }
+    iterations += progress.of(Arrays.copyOfRange(call, 1, call.length), result);
+    if (++runs < ENOUGH_RUNS) {
+      return Verdict.UNDECIDED;
+    }
+    return progress.isSlight(iterations, runs) ? Verdict.NO_PROGRESS : Verdict.USEFUL;
+  }
+
+  long meanIterations() {
+    return iterations / Math.max(runs, 1);
+  }
+}
