@@ -2,7 +2,12 @@ package dev.loopopt.differential;
 
 import dev.loopopt.differential.driver.Driver;
 import dev.loopopt.differential.generator.Program;
+import dev.loopopt.remark.Cause;
+import dev.loopopt.remark.Remark;
+import dev.loopopt.remark.Report;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /** Programs compiled into one folder, which run together in one JVM per configuration. */
 final class Batch {
@@ -20,7 +26,10 @@ final class Batch {
    *
    * @param fault how it differed from the untouched program, or null
    */
-  record Outcome(Program program, String fault, List<LoopRemark> remarks) {}
+  record Outcome(Program program, String fault, List<Remark> remarks) {}
+
+  private static final int MAJOR_VERSION_OFFSET = 6;
+  private static final short JAVA_5 = 49;
 
   private final Path folder;
   private final Map<String, Program> programs = new LinkedHashMap<>();
@@ -52,6 +61,37 @@ final class Batch {
                 compileErrors.add(message);
               });
     }
+    for (String name : programs.keySet()) {
+      if (programs.get(name).isOld()) {
+        backdate(folder.resolve(Program.PACKAGE).resolve(name + ".class"));
+      }
+    }
+  }
+
+  /** A JVM that crashed leaves no report, and so no remarks. */
+  static Map<String, List<Remark>> remarksByClass(Path report) {
+    try {
+      return Files.exists(report)
+          ? Report.read(report).remarks().stream().collect(Collectors.groupingBy(Remark::className))
+          : Map.of();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Describes the first failure inside loopopt, or returns null. */
+  static String internalError(List<Remark> remarks) {
+    return remarks.stream()
+        .filter(remark -> remark.code().equals(Cause.INTERNAL_ERROR.code()))
+        .map(remark -> "an internal error: " + remark.detail())
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static void backdate(Path classFile) throws IOException {
+    byte[] bytes = Files.readAllBytes(classFile);
+    ByteBuffer.wrap(bytes).putShort(MAJOR_VERSION_OFFSET, JAVA_5);
+    Files.write(classFile, bytes);
   }
 
   Path folder() {
@@ -69,14 +109,13 @@ final class Batch {
     Map<String, String> untouched =
         expected.computeIfAbsent(configuration.jdk(), jdk -> logs(jdk, flags));
     Map<String, String> actual = logs(configuration.jdk(), agent);
-    Map<String, List<LoopRemark>> remarks = LoopRemark.byClass(report);
+    Map<String, List<Remark>> remarks = remarksByClass(report);
     List<Outcome> outcomes = new ArrayList<>();
     programs.forEach(
         (name, program) -> {
-          List<LoopRemark> own = remarks.getOrDefault(Program.PACKAGE + "." + name, List.of());
+          List<Remark> own = remarks.getOrDefault(Program.PACKAGE + "." + name, List.of());
           String fault = difference(untouched.get(name), actual.get(name));
-          outcomes.add(
-              new Outcome(program, fault != null ? fault : LoopRemark.internalError(own), own));
+          outcomes.add(new Outcome(program, fault != null ? fault : internalError(own), own));
         });
     return outcomes;
   }

@@ -1,5 +1,6 @@
 package dev.loopopt.differential;
 
+import dev.loopopt.remark.Remark;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,10 +18,11 @@ final class Tally {
     if (outcome.fault() != null) {
       faults.add(outcome);
     }
-    List<LoopRemark> ran = outcome.remarks().stream().filter(LoopRemark::ran).toList();
+    List<Remark> ran = outcome.remarks().stream().filter(remark -> remark.runs() > 0).toList();
     withKernel += ran.isEmpty() ? 0 : 1;
     (ran.isEmpty()
-            ? outcome.remarks().stream().map(remark -> "missed:" + remark.cause())
+            ? outcome.remarks().stream()
+                .map(remark -> remark.code().equals(Remark.KERNEL) ? "never-ran" : remark.code())
             : ran.stream().flatMap(remark -> remark.passes().stream()))
         .distinct()
         .forEach(event -> events.merge(event, 1, Integer::sum));

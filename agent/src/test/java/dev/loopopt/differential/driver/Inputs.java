@@ -2,6 +2,8 @@ package dev.loopopt.differential.driver;
 
 import dev.loopopt.differential.generator.Dice;
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -60,6 +62,10 @@ final class Inputs {
       case "text" ->
           new String(
               (char[]) habit.oneOf(Values.ALIKE, Values.RANDOM).array(char.class, length, 0, dice));
+      case "buffer" ->
+          ByteBuffer.wrap((byte[]) kind.array(byte.class, length, extent, dice), 3, length - 3)
+              .slice()
+              .order(habit.oneOf(ByteOrder.BIG_ENDIAN, ByteOrder.LITTLE_ENDIAN));
       case "indices" -> {
         int[] indices = new int[length];
         Arrays.setAll(indices, i -> dice.between(0, extent));

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
  * 3 outputs; a nest has dependences as far as it also reads its outputs.
  */
 final class Nests {
-  private static final List<String> NAMES = List.of("i", "j", "k", "l");
+  private static final List<String> NAMES = List.of("i", "j", "k");
 
   private final Dice dice;
   private final Primitive element;
@@ -26,6 +26,7 @@ final class Nests {
   private final int triangularPercent;
   private final int shiftPercent;
   private final boolean cubes;
+  private final boolean throughAccessor;
   private final String rowLength;
   private final int depth;
 
@@ -48,6 +49,7 @@ final class Nests {
     triangularPercent = dice.oneOf(0, 0, 30, 80);
     shiftPercent = dice.oneOf(0, 0, 20, 60);
     cubes = flatPercent == 0 && dice.percent(15);
+    throughAccessor = element == element.promoted() && dice.percent(12);
     rowLength = dice.oneOf("width", "width", "width", "n");
     depth = cubes ? 3 : dice.oneOf(2, 2, 3, 3, 3);
   }
@@ -314,7 +316,10 @@ final class Nests {
     if (used.size() == 1 && dice.percent(30)) {
       used.add(dice.among(counters));
     }
-    return cell(source(), used);
+    String cell = cell(source(), used);
+    return throughAccessor
+        ? cell.replaceFirst("^(\\w+Rows\\d)\\[(.*)]\\[(.*)]$", "at($1, $2, $3)")
+        : cell;
   }
 
   /** An element whose subscripts are some of the given counters, mostly in their order. */

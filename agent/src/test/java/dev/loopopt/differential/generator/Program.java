@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  *
  * @param extent the most iterations that one loop should be given
  */
-public record Program(long seed, boolean isNest, int extent, Code body) {
+public record Program(long seed, int extent, Code body) {
   public static final String PACKAGE = "generated";
 
   private static final Pattern WORD = Pattern.compile("\\w+");
@@ -31,6 +31,8 @@ public record Program(long seed, boolean isNest, int extent, Code body) {
           "int[]",
           "text",
           "String",
+          "buffer",
+          "java.nio.ByteBuffer",
           "operator",
           "java.util.function.IntUnaryOperator");
 
@@ -42,6 +44,12 @@ public record Program(long seed, boolean isNest, int extent, Code body) {
                   + " high : x;}"),
           "square",
           forEachType("private static $ square($ x) {return x * x;}"),
+          "at",
+          forEachType("static $ at($[][] a, int i, int j) {return a[i][j];}"),
+          "dot",
+          forEachType(
+              "static $ dot($[] a, $[] b, int n) {$ s = 0; for (int i = 0; i < n; i++) {s += a[i] *"
+                  + " b[i];} return s;}"),
           "checked",
           "static int checked(int x) {if (x == 0) {throw new IllegalArgumentException();}"
               + " return x;}",
@@ -52,22 +60,31 @@ public record Program(long seed, boolean isNest, int extent, Code body) {
 
   public static Program generate(long seed) {
     Dice dice = new Dice(seed);
-    if (dice.percent(40)) {
+    if (dice.percent(20)) {
+      NearMisses misses = new NearMisses(dice);
+      return new Program(seed, misses.extent(), misses.nest());
+    }
+    if (dice.percent(35)) {
       Nests nests = new Nests(dice);
-      return new Program(seed, true, nests.extent(), nests.nest());
+      return new Program(seed, nests.extent(), nests.nest());
     }
     Code loop = new Scans(dice).loop();
     Code body = dice.percent(8) ? Code.statement("@@", loop, new Scans(dice).loop()) : loop;
     // A long loop crosses the boundaries between native calls, and overflows narrow sums.
-    return new Program(seed, false, dice.percent(6) ? 150_000 : 600, body);
+    return new Program(seed, dice.percent(6) ? 150_000 : 600, body);
   }
 
   public Program with(Code simpler) {
-    return new Program(seed, isNest, extent, simpler);
+    return new Program(seed, extent, simpler);
   }
 
   public boolean usesEcj() {
     return seed % 4 == 3;
+  }
+
+  /** Whether to mark the class as one from before stack maps and {@code invokedynamic}. */
+  public boolean isOld() {
+    return seed % 8 == 1;
   }
 
   public String source(String className) {
@@ -85,6 +102,7 @@ public record Program(long seed, boolean isNest, int extent, Code body) {
                 "try {%s} finally {intField1++;}",
                 "synchronized (Object.class) {%s}")
             .formatted(body.text());
+    boolean inLambda = fieldPercent == 100 && !isOld() && style.percent(30);
     StringBuilder members = new StringBuilder();
     Map<String, String> parameters = new TreeMap<>();
     Map<String, String> locals = new TreeMap<>();
@@ -111,6 +129,18 @@ public record Program(long seed, boolean isNest, int extent, Code body) {
           declarations.append(type + " " + name + " = " + (isInput ? name + "Start;" : "0;"));
           members.append(isInput ? "public " + modifier + type + " " + name + "Start;" : "");
         });
+    String statements =
+        declarations
+            + text
+            + "return java.util.Arrays.asList("
+            + String.join(", ", locals.keySet())
+            + ");";
+    if (inLambda) {
+      statements =
+          "java.util.function.Supplier<Object> lambda = () -> {"
+              + statements
+              + "}; return lambda.get();";
+    }
     List<String> signature = new ArrayList<>();
     parameters.forEach((name, type) -> signature.add(type + " " + name));
     return layOut(
@@ -132,11 +162,8 @@ public record Program(long seed, boolean isNest, int extent, Code body) {
             + "Object loop("
             + String.join(", ", signature)
             + ") {"
-            + declarations
-            + text
-            + "return java.util.List.of("
-            + String.join(", ", locals.keySet())
-            + ");}}");
+            + statements
+            + "}}");
   }
 
   /** The type that a name stands for, or null if it is no variable of the program. */

@@ -284,10 +284,13 @@ final class Scans {
             "$s2[INDEX] = ($) (INDEX);",
             "{$ v = ($) #T; if (v < $s2[INDEX]) {$s2[INDEX] = v;}}",
             "ints2[#I & 63]++;",
+            "$s2[INDEX] = ($) buffer.get(INDEX);",
             "$s2[INDEX] = ($) (text.charAt(INDEX) + #X);");
     String withRoom =
         dice.oneOf(
             "$s2[INDEX + 1] += $s2[INDEX];",
+            "intAcc0 += buffer.getInt(4 * (INDEX));",
+            "$s2[INDEX] = ($) buffer.getShort(2 * (INDEX));",
             "$s2[INDEX + " + dice.between(1, 70) + "] = ($) ($s2[INDEX] + #T);",
             "$s2[INDEX + offset0] = ($) ($s2[INDEX + offset1] + #V);",
             "$s2[2 * (INDEX)] = ($) #T; $s2[2 * (INDEX) + 1] = ($) #T;",

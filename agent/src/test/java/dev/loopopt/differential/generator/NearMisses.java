@@ -1,0 +1,167 @@
+package dev.loopopt.differential.generator;
+
+import static dev.loopopt.differential.generator.Primitive.DOUBLE;
+import static dev.loopopt.differential.generator.Primitive.FLOAT;
+import static dev.loopopt.differential.generator.Primitive.INT;
+import static dev.loopopt.differential.generator.Primitive.LONG;
+
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Writes textbook nests with a few subscripts, bounds or arrays changed. The originals invite the
+ * boldest schedules, and a small change often makes exactly those illegal.
+ *
+ * <p>{@code <i:a:b>} counts up from a to below b, and {@code <-i:a:b>} down over the same values.
+ * {@code A} to {@code D} are matrices, and {@code U} to {@code X} vectors.
+ */
+final class NearMisses {
+  private static final List<String> SQUARE =
+      List.of(
+          "<i:LO:n>{$ s = 0; <j:LO:m>{s += A[i][j] * U[j];} W[i] = s;}",
+          "<i:LO:n>{<j:LO:m>{W[i] += A[j][i] * U[j];}}",
+          "<i:LO:n>{W[i] = 0; <j:LO:m>{W[i] += A[i][j] * U[j];} <j:LO:m>{X[j] += A[i][j] * W[i];}}",
+          "<i:LO:n>{$ s = U[i]; <j:LO:i>{s -= A[i][j] * W[j];} W[i] = s * A[i][i];}",
+          "<j:LO:m>{<i:LO:n>{C[i][j] = A[i][j] + B[j][i];}}",
+          "<i:LO:n>{<j:LO:i>{$ v = C[i][j]; C[i][j] = C[j][i]; C[j][i] = v;}}",
+          "<j:LO:m>{<i:1:n>{C[i][j] = C[i - 1][j] + A[i][j];}}",
+          "<t:0:taps>{<i:1:n>{<j:1:m>{D[i][j] = #V * (C[i][j - 1] + C[i][j + 1] + C[i + 1][j] + C[i"
+              + " - 1][j]);}} <i:1:n>{<j:1:m>{C[i][j] = D[i][j] - D[i][j + 1];}}}",
+          "<t:0:taps>{<i:1:n>{<j:1:m>{C[i][j] = (C[i - 1][j] + C[i + 1][j] + C[i][j - 1] + C[i][j +"
+              + " 1]) / 4;}}}",
+          "<i:1:n>{<j:1:m>{C[i][j] = Math.min(Math.min(C[i - 1][j], C[i][j - 1]) + 1, C[i - 1][j -"
+              + " 1] + (U[i] == V[j] ? 0 : 1));}}",
+          "<i:1:n>{<j:1:m>{C[i][j] = U[i] < V[j] ? C[i - 1][j - 1] + 1 : Math.max(C[i - 1][j],"
+              + " C[i][j - 1]); $Acc0 = Math.max($Acc0, C[i][j]);}}",
+          "<i:1:n>{<j:1:m>{C[i][j] = A[i][j] + C[i - 1][j] + C[i][j - 1] - C[i - 1][j - 1];}}",
+          "<i:1:n>{<j:LO:m>{C[i][j] = j < indices[i] ? C[i - 1][j] : Math.max(C[i - 1][j], C[i -"
+              + " 1][j - indices[i]] + U[i]);}}",
+          "<i:LO:n>{<-j:indices[i]:m>{W[j] = Math.max(W[j], W[j - indices[i]] + U[i]);}}",
+          "<i:LO:n>{$ s = 0; <j:LO:m>{s += U[j] * V[i + m - j];} W[i] = s;}",
+          "<i:LO:n>{<j:LO:m>{W[i + j] += U[i] * V[j];}}",
+          "<i:LO:n>{$ s = 0; <j:LO:n>{if (i != j) {$ d = U[j] - U[i]; s += d * V[j] / (d * d +"
+              + " 1);}} W[i] = s;}",
+          "<i:LO:n>{<j:i + 1:n>{$ d = U[j] - U[i]; W[i] += d; W[j] -= d;}}",
+          "<i:LO:n>{<j:LO:m>{$ s = 0; <k:-1:2>{s += A[i][Math.min(Math.max(j + k, 0), m - 1)] * U[k"
+              + " + 1];} C[i][j] = s;}}",
+          "<i:LO:n>{<j:LO:m>{C[i][j] = (j > 0 ? A[i][j - 1] : 0) + (i > 0 ? A[i - 1][j] : 0) + (j <"
+              + " m - 1 ? A[i][j + 1] : 0);}}",
+          "<i:0:n / 2>{<j:0:m / 2>{$ s = A[2 * i][2 * j]; <k:0:2>{s = Math.max(s, A[2 * i + 1][2 *"
+              + " j + k]);} $Flat3[cursor++] = s;}}",
+          "<i:LO:n>{<j:LO:m>{C[i][j] = dot($Rows0[i], $Rows1[j], taps);}}");
+
+  private static final List<String> CUBIC =
+      List.of(
+          "<i:LO:n>{<j:LO:m>{$ s = 0; <k:LO:p>{s += A[i][k] * B[k][j];} C[i][j] = s;}}",
+          "<i:LO:n>{<j:LO:m>{<k:LO:p>{C[i][j] += A[i][k] * B[k][j];}}}",
+          "<i:LO:n>{<j:LO:m>{C[i][j] *= #V;} <k:LO:p>{<j:LO:m>{C[i][j] += #V * A[i][k] *"
+              + " B[k][j];}}}",
+          "<i:LO:n>{<j:LO:i + 1>{<k:LO:p>{C[i][j] += A[i][k] * A[j][k];}}}",
+          "<i:LO:n>{<j:i:n>{C[i][j] = 0; <k:LO:p>{C[i][j] += A[k][i] * A[k][j];} C[i][j] /= 3;"
+              + " C[j][i] = C[i][j];}}",
+          "<i:LO:n>{<j:LO:i>{<k:LO:j>{C[i][j] -= C[i][k] * C[k][j];} C[i][j] /= C[j][j];}"
+              + " <j:i:n>{<k:LO:i>{C[i][j] -= C[i][k] * C[k][j];}}}",
+          "<k:LO:n>{<i:k + 1:n>{C[i][k] /= 64; <j:k + 1:m>{C[i][j] -= C[i][k] * C[k][j];}}}",
+          "<i:LO:n>{<j:LO:i + 1>{$ s = 0; <k:LO:j>{s += C[i][k] * C[j][k];} C[i][j] = (A[i][j] - s)"
+              + " / 1000;}}",
+          "<j:LO:m>{<-i:LO:n>{$ s = B[i][j]; <k:i + 1:n>{s -= A[i][k] * C[k][j];} C[i][j] = s /"
+              + " 1000;}}",
+          "<k:LO:n>{<j:k + 1:m>{$ s = 0; <i:k:p>{s += C[i][k] * C[i][j];} s = -s / 100000;"
+              + " <i:k:p>{C[i][j] += s * C[i][k];}}}",
+          "<k:LO:n>{<i:LO:n>{<j:LO:n>{if (C[i][k] + C[k][j] < C[i][j]) {C[i][j] = C[i][k] +"
+              + " C[k][j];}}}}",
+          "<i:LO:n>{<j:LO:m>{<k:i + 1:n>{C[i][j] += A[k][i] * C[k][j];} C[i][j] *= #V;}}",
+          "<i:LO:n>{<j:LO:m>{$ s = 0; <k:LO:i>{C[k][j] += B[i][j] * A[i][k]; s += B[k][j] *"
+              + " A[i][k];} C[i][j] += s;}}",
+          "<j:LO:m>{<k:LO:p>{W[k] = B[k][j];} <i:LO:n>{$ s = 0; <k:LO:p>{s += A[i][k] * W[k];}"
+              + " C[i][j] = s;}}",
+          "<i:LO:n>{<j:LO:m>{D[i][j] = 0; <k:LO:p>{D[i][j] += A[i][k] * B[k][j];}}}"
+              + " <i:LO:n>{<j:LO:p>{<k:LO:m>{C[i][j] += D[i][k] * B[k][j];}}}",
+          "<i:LO:n>{<j:LO:m>{C[i][j] = dot($Rows0[i], $Rows1[j], p);}}");
+
+  private static final Pattern LOOP = Pattern.compile("<(-?)(\\w):([^:]+):([^>]+)>");
+  private static final Pattern ELEMENT =
+      Pattern.compile("\\b([A-DU-X])\\[([^\\[\\]]+(?:\\[i])?)](?:\\[([^\\[\\]]+(?:\\[i])?)])?");
+
+  private final Dice dice;
+  private final boolean cubic;
+  private final boolean flat;
+
+  NearMisses(Dice dice) {
+    this.dice = dice;
+    cubic = dice.percent(50);
+    flat = dice.percent(30);
+  }
+
+  int extent() {
+    return cubic ? dice.oneOf(72, 72, 72, 160) : dice.oneOf(150, 150, 150, 600);
+  }
+
+  Code nest() {
+    String text = dice.among(cubic ? CUBIC : SQUARE);
+    int changes = dice.oneOf(0, 1, 1, 1, 2);
+    for (int i = 0; i < changes; i++) {
+      text = dice.percent(25) ? changeLoop(text) : changeElement(text);
+    }
+    text = text.replace("LO", changes == 0 ? "0" : "1");
+    text =
+        LOOP.matcher(changes == 0 ? text : text.replace(":1:", ":2:"))
+            .replaceAll(NearMisses::header);
+    text = ELEMENT.matcher(text).replaceAll(element -> Matcher.quoteReplacement(access(element)));
+    Primitive type = dice.oneOf(DOUBLE, DOUBLE, FLOAT, FLOAT, INT, INT, LONG);
+    return new Expressions(dice, List.of(type), 0).statement(text, type, leaf -> "0");
+  }
+
+  private String changeLoop(String text) {
+    MatchResult loop = dice.among(LOOP.matcher(text).results().toList());
+    return switch (dice.between(0, 2)) {
+      case 0 -> replace(text, loop, 1, loop.group(1).isEmpty() ? "-" : "");
+      case 1 -> replace(text, loop, 3, loop.group(3) + dice.oneOf(" + 1", " - 1"));
+      default -> replace(text, loop, 4, loop.group(4) + dice.oneOf(" + 1", " - 1"));
+    };
+  }
+
+  private String changeElement(String text) {
+    List<MatchResult> elements = ELEMENT.matcher(text).results().toList();
+    MatchResult element = dice.among(elements);
+    boolean matrix = element.group(3) != null;
+    int subscript = matrix ? dice.between(2, 3) : 2;
+    return switch (dice.between(0, matrix ? 4 : 2)) {
+      case 0 -> replace(text, element, 1, matrix ? "C" : "W");
+      case 1, 2 ->
+          replace(
+              text,
+              element,
+              subscript,
+              element.group(subscript) + dice.oneOf(" + 1", " - 1", " + 2", " + 5"));
+      case 3 -> replace(text, element, subscript, element.group(5 - subscript));
+      default ->
+          replace(
+              text,
+              element,
+              0,
+              element.group(1) + "[" + element.group(3) + "][" + element.group(2) + "]");
+    };
+  }
+
+  private static String replace(String text, MatchResult match, int group, String replacement) {
+    return text.substring(0, match.start(group)) + replacement + text.substring(match.end(group));
+  }
+
+  private static String header(MatchResult loop) {
+    return loop.group(1).isEmpty()
+        ? "for (int $2 = $3; $2 < $4; $2++) "
+        : "for (int $2 = $4 - 1; $2 >= $3; $2--) ";
+  }
+
+  private String access(MatchResult element) {
+    char name = element.group(1).charAt(0);
+    if (element.group(3) == null) {
+      return "$s" + (name - 'U') + "[" + element.group(2) + "]";
+    }
+    return (flat ? "$Flat%d[(%s) * width + %s]" : "$Rows%d[%s][%s]")
+        .formatted(name - 'A', element.group(2), element.group(3));
+  }
+}
