@@ -111,10 +111,9 @@ public final class Holders {
   }
 
   /** Initializes the class too, so that this cannot fail later in the application's code. */
-  private Class<?> define(String holder, List<String> descriptors) throws IllegalAccessException {
+  private Class<?> define(String holder, List<String> descriptors) throws ClassNotFoundException {
     Class<?> type = internals.define(loader, domain, classFile(holder, descriptors));
-    internals.lookup().ensureInitialized(type);
-    return type;
+    return Class.forName(type.getName(), true, loader);
   }
 
   private static byte[] classFile(String holder, List<String> descriptors) {
