@@ -91,6 +91,7 @@ final class Evaluator {
         int from = (int) args[2][lane];
         yield from < 0 ? 0 : from < a.length ? a[from] : b[from - a.length];
       }
+      case PERMUTE -> a[Math.floorMod(b[lane], a.length)];
       case COMPRESS -> {
         long remaining = pack(b, 1, 0, b.length);
         for (int skipped = 0; skipped < lane; skipped++) {

@@ -98,6 +98,10 @@ final class Typing {
               && args.get(2).is(Op.LANES)
               && last.lanes() == type.lanes()
               && args.get(2).args().stream().allMatch(at -> isPosition(at, -1, 2 * first.lanes()));
+      case PERMUTE ->
+          type.equals(last.withLane(first.lane()))
+              && last.lane().isInteger()
+              && last.lane().bits() == first.lane().bits();
       case COMPRESS, EXPAND ->
           givesVector && first.equals(type) && last.equals(type.withLane(Prim.BOOL));
       case FIRST_LANES -> givesVector && type.lane() == Prim.BOOL && first == Prim.INT;

@@ -1,0 +1,45 @@
+package dev.loopopt.transform;
+
+import dev.loopopt.ir.Body;
+import dev.loopopt.ir.Cloner;
+import dev.loopopt.ir.Const;
+import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Exprs;
+import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Op;
+import dev.loopopt.ir.Var;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a counted loop start at zero and step by one. Always legal.
+ *
+ * <pre>
+ * for (i = m; i < n; i += 3) f(i);
+ * for (t = 0; t < (n - m + 2) / 3; t++) f(m + 3 * t);
+ * </pre>
+ */
+public final class Normalize {
+  private Normalize() {}
+
+  /** Null if the loop is not counted, or is normal already. */
+  public static @Nullable Body apply(Loop loop) {
+    boolean normal =
+        !loop.isCounted() || (loop.counted().step() == 1 && Const.is(loop.counted().from(), 0));
+    return normal ? null : Body.of(normalized(loop));
+  }
+
+  /** The counted loop itself if it steps by one, else its normal form. */
+  static Loop withUnitStep(Loop loop) {
+    return loop.counted().step() == 1 ? loop : normalized(loop);
+  }
+
+  private static Loop normalized(Loop loop) {
+    Loop.Range range = loop.counted();
+    Var count = range.index().fresh();
+    Expr span = Ranges.tidy(Exprs.add(Exprs.sub(range.to(), range.from()), range.step() - 1L));
+    Expr trips = Exprs.of(Op.DIV, span, Const.of(range.step()));
+    Expr index = Exprs.add(range.from(), Exprs.mul(count, range.step()));
+    Body body = new Cloner().bind(range.index(), index).body(loop.body());
+    return loop.with(new Loop.Range(count, Const.of(0), trips, 1)).with(body);
+  }
+}
