@@ -234,8 +234,8 @@
         <activeByDefault>true</activeByDefault>
       </activation>
       <properties>
-        <!-- Enums hold lambdas and immutable lists, and IR nodes are compared by identity. -->
-        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ImmutableEnumChecker:OFF -Xep:ReferenceEquality:OFF -Xep:IdentityHashMapUsage:OFF -XepOpt:NullAway:AnnotatedPackages=dev.loopopt,samples -XepOpt:NullAway:JSpecifyMode=true</errorprone>
+        <!-- Enums hold lambdas and index tables, and IR nodes are compared by identity. -->
+        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ImmutableEnumChecker:OFF -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:IdentityHashMapUsage:OFF -XepOpt:NullAway:AnnotatedPackages=dev.loopopt,samples -XepOpt:NullAway:JSpecifyMode=true</errorprone>
       </properties>
       <build>
         <plugins>
