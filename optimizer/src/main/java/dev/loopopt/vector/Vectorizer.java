@@ -1,11 +1,24 @@
 package dev.loopopt.vector;
 
 import dev.loopopt.ir.Body;
+import dev.loopopt.ir.Builder;
+import dev.loopopt.ir.Cloner;
+import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
-import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Runs consecutive iterations of a counted loop in the lanes of vectors. */
+/**
+ * Runs consecutive iterations of a counted loop in the lanes of vectors.
+ *
+ * <p>The loop has step one and no {@code Check}, and its {@code Break}s precede its stores. The
+ * caller has proved that running {@code lanes * unroll} iterations in lockstep, statement by
+ * statement, respects the dependences through memory, and that other array expressions do not alias
+ * a stored one. Accesses whose indices are linear in the loop's are in bounds wherever their
+ * conditions hold, whatever the {@code Break}s do; the others follow a {@code Break} that guards
+ * them.
+ */
 public final class Vectorizer {
   /**
    * How to vectorize.
@@ -14,20 +27,102 @@ public final class Vectorizer {
    */
   public record Request(Target target, int unroll, boolean relaxedFp) {}
 
-  private Vectorizer() {}
+  /** A finished stage. */
+  private record Piece(Body code, Stage stage) {}
+
+  private final Loop original;
+  private final Source source;
+  private final Request request;
+
+  private Vectorizer(Loop loop, Request request) {
+    this.original = loop;
+    this.source = Source.of(loop);
+    this.request = request;
+  }
 
   /** Turns recurrences through memory into carried values. The last statement is the loop. */
   public static Body prepare(Loop loop) {
-    return Body.of(loop);
+    return MemoryRecurrences.carry(loop);
   }
 
-  /** The lanes per vector that {@link #vectorize} uses at most. */
+  /**
+   * The lanes per vector that {@link #vectorize} uses.
+   *
+   * @throws Declined if it would decline, even with relaxed floating point
+   */
   public static int lanes(Loop loop, Target target) {
-    return target.vectorBytes();
+    Vectorizer vectorizer = new Vectorizer(loop, new Request(target, 1, true));
+    return vectorizer.widest(new Lockstep(vectorizer.source.loop(), true)).stage.lanes();
   }
 
-  /** Code with the loop's meaning that yields its results. */
+  /**
+   * Code with exactly the loop's meaning that yields its results: a loop over unrolled vectors, one
+   * over single vectors, a masked vector, and the scalar loop, each where it is needed.
+   *
+   * @throws Declined naming what cannot run in lanes
+   */
   public static Body vectorize(Loop loop, Request request) {
-    throw new Declined(Cause.NOT_VECTORIZABLE, "the loop", loop.line());
+    Vectorizer vectorizer = new Vectorizer(loop, request);
+    return vectorizer.stages(new Lockstep(vectorizer.source.loop(), request.relaxedFp));
+  }
+
+  private Body stages(Strategy strategy) {
+    Piece piece = widest(strategy);
+    int bits = piece.stage.bits();
+    Builder out = new Builder();
+    Stage.Progress progress = run(piece, out);
+    if (piece.stage.unroll() > 1) {
+      progress =
+          run(build(strategy, new Stage.Shape(request.target, bits, 1, false), progress), out);
+    }
+    Piece tail = tail(strategy, bits, progress);
+    if (tail != null) {
+      progress = run(tail, out);
+      if (!piece.stage.canStopEarly() && !tail.stage.canStopEarly()) {
+        return out.build(progress.carried());
+      }
+    }
+    Loop rest =
+        original.with(original.counted().between(progress.index(), original.counted().to()));
+    return out.build(out.add(new Cloner().copy(rest.startingAt(progress.carried()))));
+  }
+
+  private @Nullable Piece tail(Strategy strategy, int bits, Stage.Progress progress) {
+    try {
+      return build(strategy, new Stage.Shape(request.target, bits, 1, true), progress);
+    } catch (Declined needsWholeVectors) {
+      return null;
+    }
+  }
+
+  /** The first stage, with the most lanes that work. */
+  private Piece widest(Strategy strategy) {
+    Stage.Progress start = new Stage.Progress(original.counted().from(), original.inits());
+    for (int bits = source.elementBits(strategy.divergence()); ; bits *= 2) {
+      int unroll = strategy.unroll(request.unroll, request.target.vectorBytes() * 8 / bits);
+      try {
+        return build(strategy, new Stage.Shape(request.target, bits, unroll, false), start);
+      } catch (Declined declined) {
+        if (bits == Long.SIZE) {
+          throw declined;
+        }
+      }
+    }
+  }
+
+  private Piece build(Strategy strategy, Stage.Shape shape, Stage.Progress start) {
+    Stage stage = new Stage(source, strategy.divergence(), shape, start);
+    Body code = ByteShuffles.apply(stage.build(strategy.iteration(stage)), request.target);
+    if (request.relaxedFp) {
+      code = Relaxation.apply(code, request.target);
+    }
+    Support.check(code, request.target, original.line());
+    return new Piece(code, stage);
+  }
+
+  private static Stage.Progress run(Piece piece, Builder out) {
+    List<Expr> yields = out.addAll(piece.code);
+    int last = yields.size() - 1;
+    return new Stage.Progress(yields.get(last), yields.subList(0, last));
   }
 }

@@ -1,0 +1,140 @@
+package dev.loopopt.vector;
+
+import dev.loopopt.analysis.Polynomial;
+import dev.loopopt.ir.Body;
+import dev.loopopt.ir.Builder;
+import dev.loopopt.ir.Cloner;
+import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Exprs;
+import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Stmt;
+import dev.loopopt.ir.Var;
+import dev.loopopt.ir.Walk;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Carries elements in variables where a loop reloads what an earlier iteration had in hand: the
+ * element that it stored ({@code a[i - 1]}), or the one whose index it kept ({@code a[best]}).
+ */
+final class MemoryRecurrences {
+  private final Builder out = new Builder();
+  private Loop loop;
+
+  private MemoryRecurrences(Loop loop) {
+    this.loop = loop;
+  }
+
+  static Body carry(Loop loop) {
+    MemoryRecurrences rewrite = new MemoryRecurrences(loop);
+    boolean changed;
+    do {
+      changed = rewrite.carryOne();
+    } while (changed);
+    return rewrite.out.build(rewrite.out.add(rewrite.loop).subList(0, loop.results().size()));
+  }
+
+  private boolean carryOne() {
+    for (Stmt statement : loop.body().statements()) {
+      if (statement instanceof Stmt.Load load
+          && Vectors.isFull(load.when())
+          && !load.array().usesAny(Walk.defined(loop))
+          && (stored(load) || kept(load))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private List<Stmt.Store> stores(Expr array) {
+    List<Stmt.Store> stores = new ArrayList<>();
+    for (Stmt.Store store : Walk.all(loop.body(), Stmt.Store.class)) {
+      if (store.array().equals(array)) {
+        stores.add(store);
+      }
+    }
+    return stores;
+  }
+
+  private boolean stored(Stmt.Load load) {
+    List<Stmt.Store> stores = stores(load.array());
+    if (stores.size() != 1 || !IndexFunction.covers(loop, load.index())) {
+      return false;
+    }
+    Stmt.Store store = stores.get(0);
+    Polynomial read = Polynomial.of(load.index());
+    Polynomial stride = read.stride(loop.index()).orElse(Polynomial.ZERO);
+    if (!Vectors.isFull(store.when())
+        || !loop.body().statements().contains(store)
+        || !stride.isConstant()
+        || stride.is(0)
+        || !read.plus(stride).equals(Polynomial.of(store.index()))) {
+      return false;
+    }
+    Expr first = Cloner.substitute(load.index(), loop.index(), loop.counted().from());
+    replace(load, first, load.result().fresh(), store.value(), new Cloner());
+    return true;
+  }
+
+  private boolean kept(Stmt.Load load) {
+    Expr array = load.array();
+    if (!(load.index() instanceof Var position)
+        || !loop.carried().contains(position)
+        || !stores(array).isEmpty()) {
+      return false;
+    }
+    Update update = Update.of(loop, position);
+    for (Stmt statement : loop.body().statements()) {
+      if (update != null
+          && statement instanceof Stmt.Load candidate
+          && candidate.array().equals(array)
+          && candidate.index().equals(update.value())
+          && Vectors.isFull(candidate.when())) {
+        // Every later position has been read, so only the first can be out of bounds; and then the
+        // loop leaves before it moves.
+        Expr first = loop.inits().get(loop.carried().indexOf(position));
+        Cloner cloner = new Cloner();
+        for (Expr test : Exprs.conjuncts(Exprs.inBounds(array, position))) {
+          Expr initially = Cloner.substitute(test, position, first);
+          cloner.bind(test, initially).bind(Exprs.not(test), Exprs.not(initially));
+        }
+        Var element = load.result().fresh();
+        Expr next = Exprs.select(update.condition(), candidate.result(), element);
+        replace(load, first, element, next, cloner);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void replace(Stmt.Load load, Expr first, Var carried, Expr next, Cloner cloner) {
+    Loop.Range range = loop.counted();
+    Expr needed =
+        Exprs.and(Exprs.lt(range.from(), range.to()), Exprs.inBounds(load.array(), first));
+    Var initial = carried.fresh();
+    out.add(new Stmt.Load(initial, load.array(), first, needed, load.line()));
+    Builder body = new Builder();
+    for (Stmt statement : loop.body().statements()) {
+      if (statement instanceof Stmt.Break exit) {
+        body.add(new Stmt.Break(exit.condition(), append(exit.values(), carried), exit.line()));
+      } else if (!statement.results().contains(load.result())) {
+        body.add(statement);
+      }
+    }
+    cloner.bind(load.result(), carried);
+    loop =
+        new Loop(
+            append(loop.results(), carried.fresh()),
+            range,
+            append(loop.carried(), carried),
+            append(loop.inits(), initial),
+            cloner.body(body.build(append(loop.body().yields(), next))),
+            loop.line());
+  }
+
+  private static <T> List<T> append(List<T> list, T last) {
+    List<T> longer = new ArrayList<>(list);
+    longer.add(last);
+    return longer;
+  }
+}

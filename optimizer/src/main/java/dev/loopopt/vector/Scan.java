@@ -1,0 +1,105 @@
+package dev.loopopt.vector;
+
+import dev.loopopt.analysis.Reductions;
+import dev.loopopt.analysis.Reductions.Reduction;
+import dev.loopopt.ir.Const;
+import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Exprs;
+import dev.loopopt.ir.Op;
+import dev.loopopt.ir.Prim;
+import dev.loopopt.ir.Var;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+
+/**
+ * A reduction whose partial results are read, such as a prefix sum. Each vector is scanned in a
+ * logarithmic number of steps, and only one operation per vector waits for the vector before.
+ */
+record Scan(Reduction reduction) implements Recurrence {
+  @Override
+  public void enter(Stage stage) {
+    Values values = stage.values();
+    Var carried = reduction.carried();
+    Expr next = Reductions.next(stage.loop(), carried);
+    values.defer(carried, () -> scan(next, stage));
+    values.defer(
+        next,
+        () -> {
+          values.of(carried);
+          return values.of(next);
+        });
+  }
+
+  @Override
+  public void leave(Stage stage) {
+    stage.values().of(reduction.carried());
+  }
+
+  /** Binds the values after each lane's update, and returns those before it. */
+  private List<Expr> scan(Expr next, Stage stage) {
+    Var carried = reduction.carried();
+    if (carried.type() == Prim.BOOL) {
+      throw stage.declined("the running flag " + carried);
+    }
+    Op op = reduction.op();
+    int lanes = stage.lanes();
+    Values values = stage.values();
+    List<Expr> identities = values.of(Reductions.identity(op, carried.type()));
+    List<Expr> terms = Vectors.select(stage.active(), values.of(reduction.term()), identities);
+    Var total = stage.carry(Vectors.broadcast(stage.initial(carried), lanes));
+    boolean invertible =
+        op == Op.ADD && carried.type().lane().isInteger() && !reduction.isWrapped();
+    List<Expr> before = new ArrayList<>();
+    List<Expr> after = new ArrayList<>();
+    Expr running = total;
+    for (Expr term : terms) {
+      Expr prefixes = prefixes(term, identities.get(0));
+      Expr updated = wrapped(Exprs.of(op, running, prefixes));
+      after.add(updated);
+      before.add(invertible ? Exprs.sub(updated, term) : Vectors.delayed(running, updated));
+      running =
+          wrapped(
+              Exprs.of(op, running, Vectors.shuffle(prefixes, prefixes, lanes, k -> lanes - 1)));
+    }
+    values.bind(next, after);
+    stage.next(total, running);
+    stage.result(carried, Vectors.lane(total, 0));
+    return before;
+  }
+
+  /** Scans within blocks first, where shuffles are cheap, and then passes block totals on. */
+  private Expr prefixes(Expr terms, Expr identity) {
+    int lanes = terms.type().lanes();
+    int block = Vectors.BLOCK_BYTES / terms.type().lane().bytes();
+    boolean zero = Const.is(identity, 0);
+    Expr sums = terms;
+    for (int distance = 1; distance < lanes; distance *= 2) {
+      int step = distance;
+      IntUnaryOperator earlier =
+          step < block
+              ? k -> k % block >= step ? k - step : -1
+              : k -> (k & step) != 0 ? (k & -step) - 1 : -1;
+      Expr shifted =
+          zero
+              ? Vectors.shuffle(sums, sums, lanes, earlier)
+              : Vectors.shuffle(
+                  sums,
+                  identity,
+                  lanes,
+                  k -> earlier.applyAsInt(k) < 0 ? lanes + k : earlier.applyAsInt(k));
+      sums = Exprs.of(reduction.op(), sums, shifted);
+    }
+    return sums;
+  }
+
+  private Expr wrapped(Expr vector) {
+    Expr wrap = reduction.wrap();
+    if (wrap.is(Op.AND)) {
+      return Vectors.with(Op.AND, vector, ((Const) wrap.arg(1)).bits());
+    }
+    return wrap.is(Op.CONVERT)
+        ? Exprs.convert(Exprs.convert(vector, wrap.arg(0).type().lane()), vector.type().lane())
+        : vector;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.loopopt.vector;
+
+import dev.loopopt.analysis.Intervals;
+import dev.loopopt.analysis.Intervals.Interval;
+import dev.loopopt.analysis.Polynomial;
+import dev.loopopt.ir.Body;
+import dev.loopopt.ir.Const;
+import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Exprs;
+import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Prim;
+import dev.loopopt.ir.Stmt;
+import dev.loopopt.ir.Var;
+import dev.loopopt.ir.Walk;
+import dev.loopopt.transform.Division;
+import dev.loopopt.transform.IfConvert;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A scalar loop in the form that widens best, and what is known about it.
+ *
+ * @param precondition what that form assumes; where it fails, the original loop runs
+ */
+record Source(Loop loop, Intervals intervals, Expr precondition) {
+  static Source of(Loop original) {
+    Loop loop = Idioms.apply(original.with(IfConvert.run(original.body())));
+    loop = SharedRanges.apply(loop);
+    Loop.Range range = loop.counted();
+    Expr precondition = Const.TRUE;
+    long least = range.from() instanceof Const from ? from.bits() : -Loop.LIMIT;
+    if (least < 0 && dividesIndex(loop)) {
+      precondition = Exprs.le(Const.of(0), range.from());
+      least = 0;
+    }
+    Intervals intervals = new Intervals();
+    intervals.assume(range.index(), new Interval(least, Loop.LIMIT));
+    return new Source(loadsFirst(Division.apply(loop, intervals)), intervals, precondition);
+  }
+
+  /** The widest element that the loop reads or writes in lanes: no lane can be narrower. */
+  int elementBits(Divergence divergence) {
+    int bits = 8;
+    for (Stmt.Access access : Walk.all(loop.body(), Stmt.Access.class)) {
+      if (divergence.varies(access.index()) && access.type() instanceof Prim element) {
+        bits = Math.max(bits, element.bits());
+      }
+    }
+    return bits;
+  }
+
+  private static boolean dividesIndex(Loop loop) {
+    for (Expr value : Walk.expressions(Walk.roots(loop.body()))) {
+      if (Division.isDivision(value) && value.arg(0).uses(loop.index())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The lanes of a carried value come from its update, whose loads may follow its first use. */
+  private static Loop loadsFirst(Loop loop) {
+    if (loop.carried().isEmpty()) {
+      return loop;
+    }
+    Set<Var> computed = Walk.defined(loop);
+    computed.remove(loop.index());
+    Set<Var> updates = Walk.used(Body.yielding(loop.body().yields()));
+    List<Stmt> first = new ArrayList<>();
+    List<Stmt> rest = new ArrayList<>();
+    Set<Expr> stored = new HashSet<>();
+    for (Stmt statement : loop.body().statements()) {
+      boolean early =
+          statement instanceof Stmt.Load load
+              && updates.contains(load.result())
+              && Vectors.isFull(load.when())
+              && !stored.contains(load.array())
+              && !load.index().usesAny(computed)
+              && Polynomial.of(load.index()).stride(loop.index()).isPresent();
+      (early ? first : rest).add(statement);
+      for (Stmt.Store store : Walk.all(statement, Stmt.Store.class)) {
+        stored.add(store.array());
+      }
+    }
+    first.addAll(rest);
+    return loop.with(new Body(first, loop.body().yields()));
+  }
+}
