@@ -73,7 +73,10 @@ record Closure(LambdaSite site, List<Operand> captured) implements Virtual {
     if (destination == null) {
       return calls.casts().cast(site.maker(), source == null ? value : source.wrap(value), to);
     }
-    if (source == null && !(value.virtual() instanceof Box)) {
+    boolean unboxes =
+        value.virtual() instanceof Box box
+            && (box == destination || box.isA(from.getInternalName()));
+    if (source == null && !unboxes) {
       throw DeadEnd.unsupported("the unboxing of a lambda's argument or result");
     }
     return Operand.of(Exprs.convert(value.state(), destination.primitive()));

@@ -32,15 +32,19 @@ public record LambdaClass(LambdaSite site, List<FieldRef> captured) {
   }
 
   /**
-   * Finds the maker's one kind of site that fits the class: by interface, captured types, and a
-   * target among the methods that the class names. Null if that is not certain.
+   * Finds the maker's one kind of site that fits the class: by interface, captured types, and the
+   * one method that the class calls. Null if that is not certain.
    */
   static @Nullable LambdaClass trace(Class<?> hidden, ClassInfo maker, List<String> named) {
+    List<String> targets = new ArrayList<>();
     for (String method : named) {
-      // The target is then behind a handle, and any other method named would mislead.
-      if (method.startsWith("java/lang/invoke/MethodHandle.")) {
-        return null;
+      if (!isPlumbing(method) && !targets.contains(method)) {
+        targets.add(method);
       }
+    }
+    Class<?>[] interfaces = hidden.getInterfaces();
+    if (targets.size() != 1 || interfaces.length == 0) {
+      return null;
     }
     TreeMap<Integer, Field> fields = new TreeMap<>();
     for (Field field : hidden.getDeclaredFields()) {
@@ -55,16 +59,12 @@ public record LambdaClass(LambdaSite site, List<FieldRef> captured) {
       captured.add(new FieldRef(owner, field.getName(), Type.of(field.getType()), false));
       capturedTypes.add(field.getType());
     }
-    Class<?>[] interfaces = hidden.getInterfaces();
-    if (interfaces.length == 0) {
-      return null;
-    }
     String factory = MethodType.methodType(interfaces[0], capturedTypes).toMethodDescriptorString();
     LambdaSite found = null;
     for (LambdaSite site : sites(maker)) {
       Handle target = site.target();
       if (site.instruction().desc.equals(factory)
-          && named.contains(target.getOwner() + "." + target.getName() + target.getDesc())) {
+          && targets.contains(target.getOwner() + "." + target.getName() + target.getDesc())) {
         if (found != null && !found.behavesAs(site)) {
           return null;
         }
@@ -72,6 +72,13 @@ public record LambdaClass(LambdaSite site, List<FieldRef> captured) {
       }
     }
     return found == null ? null : new LambdaClass(found, captured);
+  }
+
+  /** Whether any lambda's class may name this method: to construct, box or unbox. */
+  private static boolean isPlumbing(String method) {
+    return method.contains(".<init>(")
+        || (method.startsWith("java/lang/")
+            && (method.contains(".valueOf(") || method.contains("Value()")));
   }
 
   private static List<LambdaSite> sites(ClassInfo maker) {
