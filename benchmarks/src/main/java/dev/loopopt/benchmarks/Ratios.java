@@ -1,6 +1,8 @@
 package dev.loopopt.benchmarks;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -39,6 +41,10 @@ public final class Ratios extends Comparison {
   @Option(names = "--millis", description = "The length of an iteration: five warm up, five count.")
   int millis = 300;
 
+  @Option(names = "--chart", description = "Where the chart is written.")
+  Path chartFile = Path.of("target", "speed-ups.svg");
+
+  private final Chart chart = new Chart();
   private String jdk = "";
 
   public static void main(String[] args) {
@@ -62,9 +68,13 @@ public final class Ratios extends Comparison {
     for (Size size : sizes) {
       printRows(samples, size);
     }
+    String caption =
+        String.format(
+            "%s; JDK %s. Errors are %.0f%% confidence intervals.",
+            Machine.describe(), jdk, 100 * CONFIDENCE);
+    Files.writeString(chartFile, chart.svg(caption));
     System.out.printf(
-        "%n%s; JDK %s. Errors are %.0f%% confidence intervals. All results are equal.%n",
-        Machine.describe(), jdk, 100 * CONFIDENCE);
+        "%n%s All results are equal.%nChart: %s%n", caption, chartFile.toAbsolutePath());
     return 0;
   }
 
@@ -78,6 +88,7 @@ public final class Ratios extends Comparison {
       Estimate bytecodeGain = stock.over(time(sample, size, expected, Variant.BYTECODE));
       Estimate nativeGain = stock.over(time(sample, size, expected, Variant.NATIVE));
       System.out.printf(ROW, sample.label(), sizeName, stock, bytecodeGain, nativeGain);
+      chart.add(sample.label() + ", " + sizeName, bytecodeGain, nativeGain);
       bytecodeGains.add(bytecodeGain);
       nativeGains.add(nativeGain);
     }
