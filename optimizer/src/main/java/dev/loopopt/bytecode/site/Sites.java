@@ -87,6 +87,12 @@ public final class Sites {
    * Gives a site to a loop that has no {@link #refusal}. The method needs no new frames or maxima.
    */
   public static void insert(MethodNode method, NaturalLoop loop, SiteCall call) {
+    insert(method, loop, call, loop.innermost());
+  }
+
+  /** As {@link #insert(MethodNode, NaturalLoop, SiteCall)}, choosing where the back edges go. */
+  public static void insert(
+      MethodNode method, NaturalLoop loop, SiteCall call, boolean onEntryOnly) {
     MethodNode site = new MethodNode();
     Label resume = new Label();
     call.test(site, loop);
@@ -96,21 +102,34 @@ public final class Sites {
       writeBack(site, loop, call);
     }
     site.visitInsn(Opcodes.POP);
+    place(method, loop, site, resume, onEntryOnly);
+    int stack = 2;
+    for (Local parameter : loop.parameters()) {
+      stack += parameter.type().getSize();
+    }
+    method.maxStack = Math.max(method.maxStack, Math.max(stack, 4));
+  }
+
+  /** Sends the loop's entries to {@code away}, and returns where to come back to the loop. */
+  public static LabelNode detour(MethodNode method, NaturalLoop loop, LabelNode away) {
+    MethodNode site = new MethodNode();
+    site.instructions.add(new JumpInsnNode(Opcodes.GOTO, away));
+    return place(method, loop, site, new Label(), true);
+  }
+
+  private static LabelNode place(
+      MethodNode method, NaturalLoop loop, MethodNode site, Label resume, boolean onEntryOnly) {
     site.visitLabel(resume);
     LabelNode resumeNode = (LabelNode) site.instructions.getLast();
     if (loop.line() > 0) {
       site.visitLineNumber(loop.line(), resume);
     }
     frame(site, loop);
-    if (loop.innermost()) {
+    if (onEntryOnly) {
       redirectBackEdges(method, loop, resumeNode);
     }
     method.instructions.insertBefore(loop.header(), site.instructions);
-    int stack = 2;
-    for (Local parameter : loop.parameters()) {
-      stack += parameter.type().getSize();
-    }
-    method.maxStack = Math.max(method.maxStack, Math.max(stack, 4));
+    return resumeNode;
   }
 
   private static void writeBack(MethodNode site, NaturalLoop loop, SiteCall call) {
