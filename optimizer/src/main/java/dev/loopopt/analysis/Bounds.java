@@ -34,9 +34,7 @@ public final class Bounds {
   public static boolean ensure(Expr condition, Scope scope, String purpose) {
     // Path conditions make longer guards, so they are tried second where values can be seen.
     Facts facts = scope.facts();
-    Bounds plain = new Bounds(facts);
-    if (plain.prove(condition, new Scope(facts, scope.ranges(), List.of()))
-        && facts.assumeIfSeen(plain.premises(), purpose)) {
+    if (ensureIfSeen(condition, scope.unconditional(), purpose)) {
       return true;
     }
     Scope informed = scope;
@@ -47,6 +45,39 @@ public final class Bounds {
     }
     Bounds full = new Bounds(facts);
     return full.prove(condition, informed) && facts.assume(full.premises(), purpose);
+  }
+
+  /** As {@link #ensure}, for a condition that the program itself does not need. */
+  public static boolean ensureIfSeen(Expr condition, Scope scope, String purpose) {
+    Bounds bounds = new Bounds(scope.facts());
+    return bounds.prove(condition, scope)
+        && (bounds.premises().equals(Const.TRUE)
+            || scope.facts().assumeIfSeen(bounds.premises(), purpose));
+  }
+
+  /** Guards that {@code value} stays within {@code limit} of zero, and never wraps on the way. */
+  public static boolean ensureWithin(Expr value, int limit, Scope scope) {
+    Expr small = Exprs.and(Exprs.le(Const.of(-limit), value), Exprs.le(value, Const.of(limit)));
+    return ensure(small, scope, "indices do not wrap") && ensureExact(value, scope);
+  }
+
+  /** Guards that computing {@code value}, and the operands of a minimum or maximum, never wraps. */
+  public static boolean ensureExact(Expr value, Scope scope) {
+    if (value.is(Op.MIN) || value.is(Op.MAX)) {
+      return ensureExact(value.arg(0), scope) && ensureExact(value.arg(1), scope);
+    }
+    Bounds bounds = new Bounds(scope.facts());
+    return bounds.exact(value, scope) != null
+        && scope.facts().assume(bounds.premises(), "indices do not wrap");
+  }
+
+  /** An invariant that {@code value} never exceeds, behind a guard; null if there is none. */
+  public static @Nullable Polynomial ensureUpper(Polynomial value, Scope scope) {
+    Bounds bounds = new Bounds(scope.facts());
+    Polynomial most = bounds.upper(value, scope.unconditional());
+    return most != null && scope.facts().assume(bounds.premises(), "indices do not wrap")
+        ? most
+        : null;
   }
 
   /** What the bounds found so far rely on. */
@@ -234,7 +265,7 @@ public final class Bounds {
     int mark = premises.size();
     List<Expr> others = new ArrayList<>(scope.conditions());
     others.remove(condition);
-    Polynomial slack = slack(condition, new Scope(facts, scope.ranges(), List.of()));
+    Polynomial slack = slack(condition, scope.unconditional());
     Polynomial limit = slack == null ? null : slack.without(atom).times(term.rising ? -1 : 1);
     return keep(mark, at(term, limit, new Scope(facts, scope.ranges(), others)));
   }

@@ -1,13 +1,17 @@
 package dev.loopopt.analysis;
 
 import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
+import dev.loopopt.remark.Cause;
+import dev.loopopt.remark.Declined;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * The memory dependences between the iterations of one counted loop in a guarded kernel, where
@@ -31,8 +35,9 @@ public final class Dependences {
 
   /** An access, and one of a later iteration that may touch the same element. */
   public record Dependence(Reference source, Reference sink) {
-    public String describe() {
-      return source.describe() + " must run before " + sink.describe() + " of a later iteration";
+    public Declined asRefusal() {
+      String order = source.describe() + " must run before " + sink.describe();
+      return new Declined(Cause.DEPENDENCE, order + " of a later iteration", sink.access().line());
     }
   }
 
@@ -67,6 +72,37 @@ public final class Dependences {
       }
     }
     return Optional.empty();
+  }
+
+  /** Declines if the order would break a dependence over fewer than {@code distance} iterations. */
+  public void require(Order order, int distance) {
+    Optional<Dependence> broken = reversedBy(order, distance);
+    if (broken.isPresent()) {
+      throw broken.get().asRefusal();
+    }
+  }
+
+  /**
+   * The order in which the iterations share the inner loops that {@code fused} selects, and each
+   * runs the statements between those without interruption.
+   */
+  public static Order sharing(Predicate<Loop> fused) {
+    return reference -> {
+      List<Polynomial> time = new ArrayList<>();
+      for (Reference.Step step : reference.path()) {
+        int before = 0;
+        for (Stmt earlier : step.body().statements().subList(0, step.position())) {
+          before += earlier instanceof Loop inner && fused.test(inner) ? 2 : 0;
+        }
+        if (!(step.statement() instanceof Loop inner) || !fused.test(inner)) {
+          time.add(Polynomial.of(before));
+          break;
+        }
+        time.add(Polynomial.of(before + 1L));
+        time.add(Polynomial.atom(inner.index()));
+      }
+      return time;
+    };
   }
 
   /** Any dependence between different iterations. */

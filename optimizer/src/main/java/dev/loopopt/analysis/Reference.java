@@ -70,6 +70,11 @@ public record Reference(
     return subscripts.get(subscripts.size() - 1);
   }
 
+  /** Whether both name one element whenever their variables agree. */
+  public boolean isAt(Reference other) {
+    return base.equals(other.base) && subscripts.equals(other.subscripts);
+  }
+
   /** Whether the address depends on the variable. */
   public boolean uses(Var variable) {
     return access.array().uses(variable) || index().uses(variable);

@@ -34,6 +34,11 @@ public record Scope(Facts facts, List<Loop.Range> ranges, List<Expr> conditions)
     return new Scope(facts, ranges, all);
   }
 
+  /** The same place, whichever way the branches around it go. */
+  public Scope unconditional() {
+    return new Scope(facts, ranges, List.of());
+  }
+
   /** The position of the range whose index is {@code value}, or -1. */
   public int depthOf(Expr value) {
     for (int depth = 0; depth < ranges.size(); depth++) {

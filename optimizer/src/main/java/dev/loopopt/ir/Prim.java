@@ -56,6 +56,11 @@ public enum Prim implements Type {
     return this == BOOL || this == UBYTE || this == CHAR;
   }
 
+  /** The type that holds this one's raw bits: itself, unless it is floating-point. */
+  public Prim asBits() {
+    return this == FLOAT ? INT : this == DOUBLE ? LONG : this;
+  }
+
   /** The least value of an integer type. */
   public long min() {
     return isUnsigned() ? 0 : -1L << (bits - 1);

@@ -1,12 +1,53 @@
 package dev.loopopt.plan;
 
+import dev.loopopt.analysis.Scope;
+import dev.loopopt.ir.Body;
+import dev.loopopt.ir.Builder;
+import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Routine;
+import dev.loopopt.ir.Var;
+import dev.loopopt.ir.Walk;
+import dev.loopopt.options.Options;
+import dev.loopopt.options.Pass;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
+import dev.loopopt.transform.Aliasing;
+import dev.loopopt.transform.Pipeline;
+import dev.loopopt.transform.Simplify;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
 
-/** Turns a lifted loop into a kernel. */
+/** Turns a lifted loop into a kernel, when the best schedule beats leaving the loop to HotSpot. */
 public final class Planner {
-  private Planner() {}
+  /** The estimated gain below which a kernel is not worth the risk of a wrong estimate. */
+  private static final double MIN_GAIN = 1.25;
+
+  /** Nests below this size are not planned, and those below the next may yet gain when larger. */
+  private static final double MIN_SIZE = 32;
+
+  private static final double SMALL_SIZE = 4096;
+  private static final double SITE_CYCLES = 30;
+  private static final double ROW_CYCLES = 3;
+  private static final double HASHED_ROW_CYCLES = 10;
+  private static final double COPIED_BYTES_PER_CYCLE = 12;
+
+  private final Routine lifted;
+  private final Environment environment;
+  private final Options options;
+  private final Prelude prelude;
+  private final Place top;
+
+  private Planner(Routine lifted, Environment environment) {
+    this.lifted = lifted;
+    this.environment = environment;
+    this.options = environment.options();
+    this.prelude = new Prelude(lifted.params(), environment.live());
+    // Testing wants the schedules of large inputs, whatever the first call brings.
+    this.top = new Place(Scope.top(prelude), Visits.once(prelude, !options.compileAlways()));
+  }
 
   /**
    * Plans one site's loop.
@@ -14,6 +55,81 @@ public final class Planner {
    * @throws Declined when the loop is better left to HotSpot
    */
   public static Plan plan(Routine lifted, Environment environment) {
-    throw new Declined(Cause.NO_GAIN, "no schedule applies", 0);
+    return new Planner(lifted, environment).plan();
+  }
+
+  private Plan plan() {
+    Pipeline pipeline =
+        new Pipeline(options, (pass, body) -> environment.trace().accept(pass, lifted.with(body)));
+    Set<Pass> applied = EnumSet.noneOf(Pass.class);
+    Body guarded = new Guards(lifted, prelude, environment).establish(pipeline, applied);
+    Gate gate = new Gate(lifted, guarded, prelude, top);
+    double size = gate.size(top.visits());
+    boolean mayWait = environment.live() != null && !options.compileAlways();
+    if (mayWait && size < MIN_SIZE) {
+      return new Plan.Wait(gate.from(MIN_SIZE));
+    }
+    CostModel costs = new CostModel(environment.target());
+    double original = costs.of(guarded, top);
+    Moves moves = new Moves(prelude, environment);
+    Scheduler scheduler = new Scheduler(moves, costs, options, original);
+    Pipeline.Result enabled = pipeline.beforeScheduling(guarded, top.scope());
+    Schedule best = scheduler.best(enabled.body(), top, EnumSet.allOf(Move.class));
+    Pipeline.Result finished = pipeline.afterScheduling(best.body(), top.scope());
+    applied.addAll(enabled.passes());
+    applied.addAll(best.passes());
+    applied.addAll(finished.passes());
+
+    double overhead = overhead(best.body());
+    double gain = original / (best.cycles() + overhead);
+    boolean forced = options.compileAlways() || applied.stream().anyMatch(options::forces);
+    if (gain < MIN_GAIN && !forced) {
+      if (mayWait && size < SMALL_SIZE) {
+        return new Plan.Wait(gate.from(4 * size));
+      }
+      Declined obstacle = scheduler.obstacle();
+      throw obstacle != null
+          ? obstacle
+          : new Declined(Cause.NO_GAIN, "no schedule is clearly faster", 0);
+    }
+    double breakEven = size * 2 * overhead / Math.max(original - best.cycles(), 1);
+    Routine kernel = assemble(moves.link(finished.body()));
+    List<String> passes = new ArrayList<>();
+    applied.forEach(pass -> passes.add(pass.label()));
+    double threshold = forced ? 1 : Math.max(MIN_SIZE, Math.min(breakEven, size / 2));
+    return new Plan.Kernel(gate.from(threshold), kernel, passes, prelude.purposes(), gain);
+  }
+
+  /** The cycles spent once per run: the call, the guards on rows, and flat copies. */
+  private double overhead(Body body) {
+    double cycles = SITE_CYCLES;
+    Set<Var> used = Walk.used(body);
+    for (Matrix matrix : prelude.matrices()) {
+      double rows = (double) top.visits().value(matrix.rowCount().toExpr(Prim.LONG));
+      cycles += SITE_CYCLES + rows * (ROW_CYCLES + (prelude.hashesRows() ? HASHED_ROW_CYCLES : 0));
+      if (prelude.scratchArrays().copyOf(matrix).filter(used::contains).isPresent()) {
+        List<Expr> extents = matrix.extents();
+        double bytes =
+            (double) top.visits().value(extents.get(extents.size() - 1)) * matrix.element().bytes();
+        cycles += rows * (SITE_CYCLES + bytes / COPIED_BYTES_PER_CYCLE);
+      }
+    }
+    return cycles;
+  }
+
+  private Routine assemble(Body scheduled) {
+    Body body = Simplify.run(scheduled, Aliasing.DISTINCT);
+    environment.trace().accept("schedule", lifted.with(body));
+    Set<Var> used = Walk.used(body);
+    Builder out = new Builder();
+    prelude.mergedStatements().forEach(out::add);
+    prelude.scratchArrays().acquire(used, out);
+    // Guards run once, so they must not count against the size of the method with the loops.
+    List<Expr> results =
+        out.add(Outline.of(Outline.smallMethods(body, false), "nest", Routine.Backend.BYTECODE));
+    prelude.scratchArrays().release(used, out);
+    Routine kernel = lifted.with(HandBack.guarded(out.build().statements(), results));
+    environment.trace().accept("kernel", kernel);
+    return kernel;
   }
 }

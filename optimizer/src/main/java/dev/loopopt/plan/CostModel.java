@@ -1,0 +1,162 @@
+package dev.loopopt.plan;
+
+import dev.loopopt.analysis.Polynomial;
+import dev.loopopt.ir.Apply;
+import dev.loopopt.ir.Body;
+import dev.loopopt.ir.Const;
+import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Op;
+import dev.loopopt.ir.Routine;
+import dev.loopopt.ir.Stmt;
+import dev.loopopt.ir.Var;
+import dev.loopopt.ir.Walk;
+import dev.loopopt.transform.Loops;
+import dev.loopopt.vector.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Estimates the cycles that code takes over one run of the kernel. An innermost loop goes at the
+ * pace of its slowest resource: execution units, a chain of dependences, or memory. The original
+ * loop is priced the same way as every candidate.
+ */
+final class CostModel {
+  private static final double NATIVE_CALL = 20;
+  private static final double NATIVE_ARGUMENT = 2;
+  private static final double JAVA_CALL = 30;
+  private static final double LOOP_ENTRY = 3;
+  private static final double BRANCH = 1.5;
+
+  /** The cycles' worth of instructions that the processor holds in flight. */
+  private static final double WINDOW = 60;
+
+  private final @Nullable Target target;
+
+  CostModel(@Nullable Target target) {
+    this.target = target;
+  }
+
+  double of(Body body, Place place) {
+    return of(body, place, false);
+  }
+
+  /** One loop's own share: its entry, and its statements other than inner loops and branches. */
+  double withoutInnerLoops(Loop loop, Place place) {
+    return place.visits().count() * LOOP_ENTRY
+        + place.inside(loop).visits().count() * (1 + throughput(loop, place.inside(loop)));
+  }
+
+  private double of(Body body, Place place, boolean inNative) {
+    double cycles = 0;
+    for (Stmt statement : body.statements()) {
+      if (statement instanceof Loop loop) {
+        cycles +=
+            Loops.isInnermost(loop) && !Walk.has(loop.body(), Stmt.Call.class)
+                ? innermost(loop, place, inNative)
+                : withoutInnerLoops(loop, place) + of(loop.body(), place.inside(loop), inNative);
+      } else if (statement instanceof Stmt.If branch) {
+        cycles +=
+            Math.max(of(branch.then(), place, inNative), of(branch.otherwise(), place, inNative));
+      } else if (statement instanceof Stmt.Call call && call.callee() instanceof Routine routine) {
+        double overhead = NATIVE_CALL + NATIVE_ARGUMENT * call.args().size();
+        cycles +=
+            place.visits().count() * overhead + of(Outline.inline(call, routine), place, true);
+      } else if (statement instanceof Stmt.Call) {
+        cycles += place.visits().count() * JAVA_CALL;
+      }
+    }
+    return cycles;
+  }
+
+  private double innermost(Loop loop, Place place, boolean inNative) {
+    Place inside = place.inside(loop);
+    double entries = place.visits().count();
+    double iterations = inside.visits().count();
+    if (iterations == 0) {
+      return entries;
+    }
+    double trips = iterations / entries;
+    double busy = 0.25 + throughput(loop, inside);
+    // The chains of short loops overlap with those of the loop's next run.
+    double waiting = Recurrences.latency(loop) * Math.min(1, trips * busy / WINDOW);
+    double memory =
+        loop.isCounted() ? MemoryCosts.perIteration(Walk.all(loop, Stmt.Access.class), inside) : 0;
+    int lanes = inNative ? 1 : HotSpot.lanes(loop);
+    if (lanes > 1) {
+      // Its scalar loops before and after the vector loop take a few vectors' worth.
+      double scalarTrips = Math.min(trips, 3.0 * lanes);
+      return entries
+          * (LOOP_ENTRY
+              + scalarTrips * busy
+              + (trips - scalarTrips) * Math.max(busy / lanes, memory));
+    }
+    return entries * LOOP_ENTRY + iterations * slowest(Math.max(busy, waiting), memory);
+  }
+
+  /** Two resources never overlap perfectly. */
+  private static double slowest(double a, double b) {
+    return Math.max(a, b) + 0.2 * Math.min(a, b);
+  }
+
+  /** The execution cycles of one iteration, without inner loops and calls. */
+  private double throughput(Loop loop, Place inside) {
+    List<Expr> values = new ArrayList<>(loop.body().yields());
+    double cycles = statements(loop.body(), inside, values);
+    Set<Var> local = Walk.defined(loop);
+    for (Expr value : Walk.expressions(values)) {
+      if (value instanceof Apply apply && apply.usesAny(local)) {
+        cycles +=
+            target != null && isVector(apply) ? target.cycles(apply) : OpCosts.throughput(apply);
+      }
+    }
+    return cycles;
+  }
+
+  private double statements(Body body, Place place, List<Expr> values) {
+    double cycles = 0;
+    for (Stmt statement : body.statements()) {
+      if (statement instanceof Stmt.Access access) {
+        cycles += access(access);
+        values.add(access.array());
+        values.add(access.when());
+        if (!place.scope().isRegular(Polynomial.of(access.index()))) {
+          values.add(access.index());
+        }
+        if (access instanceof Stmt.Store store) {
+          values.add(store.value());
+        }
+      } else if (statement instanceof Stmt.If branch) {
+        cycles +=
+            BRANCH
+                + statements(branch.then(), place, values)
+                + statements(branch.otherwise(), place, values);
+        values.add(branch.condition());
+        values.addAll(branch.then().yields());
+        values.addAll(branch.otherwise().yields());
+      } else if (statement instanceof Stmt.Break exit) {
+        cycles += 0.5;
+        values.add(exit.condition());
+      } else {
+        values.addAll(statement.operands());
+      }
+    }
+    return cycles;
+  }
+
+  private double access(Stmt.Access access) {
+    if (target != null && access.type().lanes() > 1) {
+      // Loads have ports of their own, so they mostly hide behind the arithmetic.
+      return target.cycles(access)
+          * (access instanceof Stmt.Load && access.index().type().lanes() == 1 ? 0.5 : 1);
+    }
+    double predicate = access.when() instanceof Const ? 0 : BRANCH;
+    return predicate + (access instanceof Stmt.Store ? OpCosts.STORE : OpCosts.LOAD);
+  }
+
+  private static boolean isVector(Apply apply) {
+    return apply.type().lanes() > 1 || apply.arg(0).type().lanes() > 1 || apply.is(Op.LANES);
+  }
+}

@@ -1,0 +1,134 @@
+package dev.loopopt.plan;
+
+import dev.loopopt.analysis.Bounds;
+import dev.loopopt.analysis.JdkCalls;
+import dev.loopopt.analysis.Polynomial;
+import dev.loopopt.analysis.Scope;
+import dev.loopopt.ir.Body;
+import dev.loopopt.ir.Builder;
+import dev.loopopt.ir.Cloner;
+import dev.loopopt.ir.Const;
+import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Exprs;
+import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Prim;
+import dev.loopopt.ir.Routine;
+import dev.loopopt.ir.Stmt;
+import dev.loopopt.ir.Var;
+import dev.loopopt.ir.Walk;
+import dev.loopopt.transform.Hoist;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The test of whether a nest is large enough for its kernel: the product of the trip counts on its
+ * busiest path against a threshold. It only steers, so it may be rough but must be cheap.
+ */
+final class Gate {
+  private final Routine lifted;
+  private final Prelude prelude;
+  private final Expr size;
+
+  Gate(Routine lifted, Body guarded, Prelude prelude, Place top) {
+    this.lifted = lifted;
+    this.prelude = prelude;
+    this.size = busiestPath(guarded, top);
+  }
+
+  /** The product for the values at the site, or for typical ones. */
+  double size(Visits visits) {
+    return Math.max(0, (double) visits.value(size));
+  }
+
+  /** Opens for nests of at least this size. */
+  Routine from(double threshold) {
+    Expr cheap = withoutCopies(size);
+    Set<Var> needed = new HashSet<>(cheap.vars());
+    List<Stmt> reads = new ArrayList<>();
+    for (int i = prelude.statements().size() - 1; i >= 0; i--) {
+      Stmt read = prelude.statements().get(i);
+      if (read.results().stream().anyMatch(needed::contains)) {
+        reads.add(0, read);
+        read.operands().forEach(operand -> needed.addAll(operand.vars()));
+      }
+    }
+    Expr large = Exprs.le(Const.ofLong((long) Math.max(1, Math.ceil(threshold))), cheap);
+    Body body = Body.yielding(List.of(large));
+    Body open = Body.yielding(List.of(Const.TRUE));
+    if (!reads.stream().allMatch(Gate::isCheap)) {
+      reads.clear();
+      body = open;
+    }
+    for (int i = reads.size() - 1; i >= 0; i--) {
+      Stmt read = reads.get(i);
+      Builder then = new Builder();
+      then.add(read);
+      Builder out = new Builder();
+      // What cannot be read opens the gate, so that the site sees the kernel's guards fail.
+      body =
+          out.build(out.branch(Hoist.isSafe(read, prelude), then.build(then.addAll(body)), open));
+    }
+    return new Routine(lifted.name(), lifted.backend(), lifted.params(), new Cloner().body(body));
+  }
+
+  /** Whether the read copies nothing, and needs no check but that of its own operands. */
+  private static boolean isCheap(Stmt read) {
+    return !(read instanceof Stmt.Call call)
+        || (JdkCalls.isInvariant(call.callee())
+            && !call.results().get(0).type().isReference()
+            && !call.callee().equals(JdkCalls.BUFFER_ARRAY_OFFSET));
+  }
+
+  private Expr withoutCopies(Expr value) {
+    Cloner cheap = new Cloner();
+    for (Matrix matrix : prelude.matrices()) {
+      Expr row = matrix.original();
+      for (Expr extent : matrix.extents()) {
+        cheap.bind(extent, Exprs.length(row));
+        row =
+            matrix.extents().indexOf(extent) + 1 < matrix.extents().size()
+                ? Exprs.row(row, Const.of(0))
+                : row;
+      }
+    }
+    return cheap.expr(value);
+  }
+
+  private Expr busiestPath(Body body, Place place) {
+    Loop busiest = null;
+    double most = -1;
+    for (Stmt statement : body.statements()) {
+      for (Loop loop :
+          statement instanceof Loop own ? List.of(own) : Walk.all(statement, Loop.class)) {
+        double weight = Walk.all(loop, Loop.class).size() * 1e9 + place.trips(loop);
+        if (weight > most) {
+          busiest = loop;
+          most = weight;
+        }
+      }
+    }
+    return busiest == null
+        ? Const.ofLong(1)
+        : Exprs.mul(
+            trips(busiest, place.scope()), busiestPath(busiest.body(), place.inside(busiest)));
+  }
+
+  private Expr trips(Loop loop, Scope scope) {
+    Polynomial span = null;
+    if (loop.isCounted()) {
+      Loop.Range range = loop.counted();
+      span =
+          new Bounds(prelude)
+              .upper(
+                  Polynomial.of(range.to()).minus(Polynomial.of(range.from())),
+                  scope.unconditional());
+    }
+    if (span == null) {
+      return Const.ofLong(16);
+    }
+    Expr trips = span.toExpr(Prim.LONG);
+    return scope.ranges().isEmpty() ? trips : Exprs.max(trips, Const.ofLong(1));
+  }
+}

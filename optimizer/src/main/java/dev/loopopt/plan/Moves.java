@@ -1,0 +1,190 @@
+package dev.loopopt.plan;
+
+import dev.loopopt.analysis.Scope;
+import dev.loopopt.ir.Body;
+import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Stmt;
+import dev.loopopt.ir.Var;
+import dev.loopopt.ir.Walk;
+import dev.loopopt.options.Pass;
+import dev.loopopt.remark.Declined;
+import dev.loopopt.transform.Aliasing;
+import dev.loopopt.transform.Carry;
+import dev.loopopt.transform.Distribute;
+import dev.loopopt.transform.Entry;
+import dev.loopopt.transform.Interchange;
+import dev.loopopt.transform.Jam;
+import dev.loopopt.transform.Loops;
+import dev.loopopt.transform.Pack;
+import dev.loopopt.transform.Ranges;
+import dev.loopopt.transform.ScalarReplace;
+import dev.loopopt.transform.Simplify;
+import dev.loopopt.transform.Skew;
+import dev.loopopt.transform.SplitAtConflict;
+import dev.loopopt.transform.Tile;
+import dev.loopopt.vector.Target;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Makes each {@link Move}, and says cheaply beforehand whether it could pay. */
+final class Moves {
+  private static final int JAM_FACTOR = 4;
+
+  /** A longer loop is cut into strips before it moves inwards, so that its sums stay in cache. */
+  private static final int MAX_STRIP = 4096;
+
+  private static final int STRIP = 1024;
+  private static final double CHEAP_CALL = 400;
+
+  private final Entry entry;
+  private final @Nullable NativeCalls calls;
+  private final @Nullable Lanes lanes;
+
+  Moves(Entry entry, Environment environment) {
+    Target target = environment.target();
+    this.entry = entry;
+    this.calls = target == null ? null : new NativeCalls(target, entry);
+    this.lanes =
+        target == null || calls == null
+            ? null
+            : new Lanes(target, entry, calls, environment.options().relaxedFloatingPoint());
+  }
+
+  /** {@code best} is the best schedule of the loop so far. */
+  boolean suits(Move move, Loop loop, Place place, Schedule best) {
+    if (!loop.isCounted() || loop.counted().step() != 1) {
+      return false;
+    }
+    Shape shape = new Shape(loop, place);
+    boolean innermost = Loops.isInnermost(loop);
+    boolean isScalar = !best.passes().contains(Pass.VECTORIZE);
+    return switch (move) {
+      case REGISTERS -> innermost;
+      case VECTORIZE ->
+          lanes != null && (innermost || (shape.suitsLanes() && shape.scalarEnds().isEmpty()));
+      case SPLIT_OFF_ENDS ->
+          lanes != null && !innermost && shape.suitsLanes() && !shape.scalarEnds().isEmpty();
+      case SPLIT_AT_CONFLICT -> innermost && isScalar && shape.writesWhatAllRead();
+      case PACK -> lanes != null && !innermost && shape.repeatsColumns();
+      case INTERCHANGE -> !innermost && shape.isBetterInnermost();
+      case PANELS -> lanes != null && shape.depth() >= 3 && shape.repeatsAcrossIterations();
+      case JAM ->
+          !innermost && place.trips(loop) >= JAM_FACTOR && shape.gainsFromJam(lanes != null);
+      case SKEW ->
+          shape.depth() == 2
+              && isScalar
+              && !best.passes().contains(Pass.JAM)
+              && shape.hasInnerRecurrence();
+      case DISTRIBUTE -> shape.writingStatements() > 1 && (!innermost || isScalar);
+      case MERGE_CALLS -> !innermost && !isScalar && isMostlyCalls(best, loop, place);
+    };
+  }
+
+  Body apply(Move move, Loop loop, Place place, Schedule best) {
+    Scope scope = place.scope();
+    return switch (move) {
+      case REGISTERS ->
+          Loops.each(ScalarReplace.in(loop, scope), scope, (each, at) -> Carry.run(each, at));
+      case VECTORIZE -> Objects.requireNonNull(lanes).vectorize(loop, place);
+      case SPLIT_OFF_ENDS -> splitOffEnds(loop, place);
+      case SPLIT_AT_CONFLICT -> SplitAtConflict.run(loop, scope);
+      case PACK -> pack(loop, scope);
+      case INTERCHANGE -> interchange(loop, place);
+      case PANELS -> panels(loop, place);
+      case JAM -> Jam.run(loop, JAM_FACTOR, scope, group -> group);
+      case SKEW -> Jam.run(loop, JAM_FACTOR, scope, group -> Skew.by(group, 1));
+      case DISTRIBUTE -> Distribute.fully(loop, scope, entry);
+      case MERGE_CALLS -> mergeCalls(best.body(), scope);
+    };
+  }
+
+  Body link(Body body) {
+    return calls == null ? body : calls.link(body);
+  }
+
+  private Body splitOffEnds(Loop loop, Place place) {
+    Loop promoted = loop.with(ScalarReplace.run(loop.body(), place.scope().inside(loop)));
+    Loop tidy = promoted.with(Simplify.run(promoted.body(), Aliasing.DISTINCT));
+    return Distribute.at(tidy, new Shape(tidy, place).scalarEnds(), place.scope(), entry);
+  }
+
+  private Body pack(Loop loop, Scope scope) {
+    int width = Objects.requireNonNull(lanes).tileWidth(loop, 2);
+    return Ranges.tile(
+        loop,
+        width,
+        tile -> Pack.run(tile, tile.counted(), width, within(scope, loop, tile, width), entry));
+  }
+
+  private Body interchange(Loop loop, Place place) {
+    Scope scope = place.scope();
+    if (place.trips(loop) <= MAX_STRIP || !new Shape(loop, place).hasContiguousAccess()) {
+      return Interchange.sink(loop, scope, entry);
+    }
+    return Ranges.tile(
+        loop, STRIP, tile -> Interchange.sink(tile, within(scope, loop, tile, STRIP), entry));
+  }
+
+  /** The scope of one tile of a loop. */
+  private static Scope within(Scope scope, Loop loop, Loop tile, int width) {
+    Loop.Range whole = loop.counted();
+    return scope.inside(
+        new Loop.Range((Var) tile.counted().from(), whole.from(), whole.to(), width));
+  }
+
+  private Body panels(Loop loop, Place place) {
+    Loop outer = withSumsInside(loop, place);
+    int width = Objects.requireNonNull(lanes).tileWidth(outer, JAM_FACTOR);
+    return Tile.inner(
+        outer, width, place.scope(), (nest, tile, at) -> Pack.run(nest, tile, width, at, entry));
+  }
+
+  /** Moves a middle loop that only adds to the same elements innermost, where registers can. */
+  private Loop withSumsInside(Loop loop, Place place) {
+    List<Stmt> statements = loop.body().statements();
+    Place inside = place.inside(loop);
+    if (statements.size() == 1
+        && statements.get(0) instanceof Loop middle
+        && new Shape(middle, inside).revisitsAllStores()) {
+      return loop.with(Interchange.sink(middle, inside.scope(), entry));
+    }
+    return loop;
+  }
+
+  private static boolean isMostlyCalls(Schedule best, Loop loop, Place place) {
+    return best.body().statements().size() == 1
+        && best.body().statements().get(0) instanceof Loop
+        && best.cycles()
+            < CHEAP_CALL
+                * place.inside(loop).visits().count()
+                * Walk.all(best.body(), Stmt.Call.class).size();
+  }
+
+  private Body mergeCalls(Body scheduled, Scope scope) {
+    Loop loop = (Loop) NativeCalls.inlineCalls(scheduled).statements().get(0);
+    NativeCalls nativeCalls = Objects.requireNonNull(calls);
+    if (loop.counted().step() == 1
+        && !new Shape(loop, new Place(scope, Visits.once(entry, true))).changesRows()) {
+      return nativeCalls.chunked(loop, 1, scope, Body::of);
+    }
+    if (Walk.all(scheduled, Stmt.Call.class).size() < 2) {
+      return nativeCalls.merged(scheduled, scope);
+    }
+    return Body.of(loop.with(nativeCalls.merged(loop.body(), scope.inside(loop))));
+  }
+
+  private static final boolean DEBUG = Boolean.getBoolean("loopopt.debug");
+
+  void trace(Move move, Loop loop, double cycles, double best) {
+    if (DEBUG)
+      System.err.printf(
+          "  %s %s@%d: %.0f (best %.0f) t=%d%n",
+          move, loop.index(), loop.line(), cycles, best, System.currentTimeMillis() % 10000);
+  }
+
+  void trace(Move move, Loop loop, Declined refusal) {
+    if (DEBUG)
+      System.err.printf("  %s %s@%d: %s%n", move, loop.index(), loop.line(), refusal.getMessage());
+  }
+}

@@ -1,0 +1,212 @@
+package dev.loopopt.plan;
+
+import dev.loopopt.analysis.Polynomial;
+import dev.loopopt.analysis.Scope;
+import dev.loopopt.ir.Apply;
+import dev.loopopt.ir.Body;
+import dev.loopopt.ir.Builder;
+import dev.loopopt.ir.Cloner;
+import dev.loopopt.ir.Const;
+import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Exprs;
+import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Op;
+import dev.loopopt.ir.Prim;
+import dev.loopopt.ir.Routine;
+import dev.loopopt.ir.Stmt;
+import dev.loopopt.ir.Type;
+import dev.loopopt.ir.Var;
+import dev.loopopt.ir.Walk;
+import dev.loopopt.remark.Cause;
+import dev.loopopt.remark.Declined;
+import dev.loopopt.transform.Aliasing;
+import dev.loopopt.transform.Entry;
+import dev.loopopt.transform.Ranges;
+import dev.loopopt.transform.Simplify;
+import dev.loopopt.vector.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Turns code into calls of machine code. A call holds off safepoints, so each does a bounded amount
+ * of work; it receives only numbers and numeric arrays, never null.
+ */
+final class NativeCalls {
+  /** The scalar operations that one call aims at, and the most that a guard lets it stand for. */
+  private static final double USUAL_WORK = 1 << 21;
+
+  private static final double MAX_WORK = 1 << 24;
+  private static final int MAX_CHUNK = 1 << 18;
+  private static final int MAX_ARRAYS = 24;
+  private static final int MAX_SCALARS = 24;
+
+  private final Target target;
+  private final Entry entry;
+
+  NativeCalls(Target target, Entry entry) {
+    this.target = target;
+    this.entry = entry;
+  }
+
+  /** Runs the loop as {@code lower} rewrites it, in chunks of whole groups where it may be long. */
+  Body chunked(Loop loop, int group, Scope scope, Function<Loop, Body> lower) {
+    Expr perIteration = Work.of(loop.body(), scope.inside(loop));
+    Expr whole = Exprs.mul(Work.trips(loop, scope), perIteration);
+    if (!scope.ranges().isEmpty() && Work.observed(whole, scope) <= USUAL_WORK) {
+      requireBounded(whole);
+      return call(lower.apply(loop));
+    }
+    double fitting = Math.min(MAX_CHUNK, USUAL_WORK / Work.observed(perIteration, scope));
+    int chunk = Math.max(1, (int) fitting / group) * group;
+    requireBounded(Exprs.mul(Work.number(chunk), perIteration));
+    return Ranges.tile(loop, chunk, part -> call(lower.apply(part)));
+  }
+
+  /** Runs a short stretch of code, and the calls in it, as one call. */
+  Body merged(Body body, Scope scope) {
+    Body inlined = inlineCalls(body);
+    Expr work = Work.of(inlined, scope);
+    if (Work.observed(work, scope) > USUAL_WORK) {
+      throw new Declined(Cause.LIMIT, "too much work for one native call", 0);
+    }
+    requireBounded(work);
+    return call(inlined);
+  }
+
+  static Body inlineCalls(Body body) {
+    return new Cloner() {
+      @Override
+      public void statement(Stmt source, Builder out) {
+        if (source instanceof Stmt.Call call && call.callee() instanceof Routine routine) {
+          bind(call.results(), inline(Outline.inline(call, routine), out));
+        } else {
+          super.statement(source, out);
+        }
+      }
+    }.body(body);
+  }
+
+  private void requireBounded(Expr work) {
+    if (!entry.assume(Exprs.le(work, Work.number(MAX_WORK)), "each native call is short")) {
+      throw new Declined(Cause.LIMIT, "too much work for one native call", 0);
+    }
+  }
+
+  private Body call(Body code) {
+    Stmt.Call call =
+        Outline.of(Simplify.run(code, Aliasing.DISTINCT), "vector", Routine.Backend.NATIVE);
+    Routine routine = (Routine) call.callee();
+    requireSupported(routine.body());
+    int arrays = 0;
+    for (Expr input : call.args()) {
+      if (input.type().isReference()) {
+        requirePassable(input);
+        arrays++;
+      }
+    }
+    if (arrays >= MAX_ARRAYS || call.args().size() - arrays > MAX_SCALARS) {
+      throw new Declined(Cause.LIMIT, "too many values for one native call", 0);
+    }
+    return Body.of(call);
+  }
+
+  private void requirePassable(Expr array) {
+    Expr variable = array.is(Op.ROW) ? array.arg(0) : array;
+    if (!(array.type() instanceof Type.Array type)
+        || !(type.element() instanceof Prim element)
+        || element == Prim.BOOL) {
+      throw new Declined(Cause.NOT_VECTORIZABLE, "machine code cannot be given " + variable, 0);
+    }
+    Expr fits = Exprs.le(entry.lengthOf(array), Const.of(Loop.LIMIT));
+    Expr exists = Const.TRUE;
+    for (Expr part = array; part.is(Op.ROW); part = part.arg(0)) {
+      exists = Exprs.and(exists, Exprs.lt(Const.of(0), entry.lengthOf(part.arg(0))));
+    }
+    if (entry.lengthOf(array).is(Op.LENGTH)) {
+      exists = Exprs.notNull(array);
+    }
+    if (!entry.assume(Exprs.and(exists, fits), "arrays can be passed to machine code")) {
+      throw new Declined(Cause.GUARDS_FAIL, variable + " is null or too long", 0);
+    }
+  }
+
+  private void requireSupported(Body body) {
+    for (Stmt statement : Walk.all(body, Stmt.class)) {
+      if (statement instanceof Stmt.Call
+          || (statement instanceof Stmt.Access access && !target.supports(access))) {
+        throw new Declined(
+            Cause.NOT_VECTORIZABLE,
+            "an access or call that " + target.name() + " lacks",
+            statement.line());
+      }
+    }
+    for (Expr value : Walk.expressions(Walk.roots(body))) {
+      if (value instanceof Apply apply
+          && (apply.arg(0).type().isReference() || !target.supports(apply))) {
+        throw new Declined(
+            Cause.NOT_VECTORIZABLE, apply.op() + " in " + target.name() + " code", 0);
+      }
+    }
+  }
+
+  /**
+   * Fits the chosen schedule's calls to the calling convention: several results come back through a
+   * scratch array, and a row that the call will not touch is replaced by one that exists.
+   */
+  Body link(Body body) {
+    return new Cloner() {
+      @Override
+      public void statement(Stmt source, Builder out) {
+        if (source instanceof Stmt.Call call && call.callee() instanceof Routine routine) {
+          List<Expr> args = new ArrayList<>();
+          call.args().forEach(arg -> args.add(existing(expr(arg))));
+          bind(call.results(), linkCall(routine, args, out));
+        } else {
+          super.statement(source, out);
+        }
+      }
+    }.body(body);
+  }
+
+  private Expr existing(Expr value) {
+    if (!value.is(Op.ROW)) {
+      return value;
+    }
+    Expr last = Exprs.add(entry.lengthOf(value.arg(0)), -1);
+    return Exprs.row(existing(value.arg(0)), Exprs.max(Exprs.min(value.arg(1), last), Const.of(0)));
+  }
+
+  private List<Expr> linkCall(Routine routine, List<Expr> args, Builder out) {
+    List<Expr> yields = routine.body().yields();
+    if (yields.size() <= 1) {
+      return out.add(new Stmt.Call(Builder.varsLike(yields), routine, args, 0));
+    }
+    Expr buffer = entry.scratch(Prim.LONG, Polynomial.of(yields.size()));
+    List<Var> params = new ArrayList<>(routine.params());
+    params.add(new Var(buffer.type(), "results"));
+    args.add(buffer);
+    Builder storing = new Builder();
+    storing.addAll(routine.body());
+    for (int i = 0; i < yields.size(); i++) {
+      Expr bits = Exprs.apply(Op.REINTERPRET, bitsOf(yields.get(i)), yields.get(i));
+      storing.store(params.get(params.size() - 1), Const.of(i), Exprs.convert(bits, Prim.LONG));
+    }
+    out.add(
+        new Stmt.Call(
+            List.of(),
+            new Routine(routine.name(), routine.backend(), params, storing.build()),
+            args,
+            0));
+    List<Expr> results = new ArrayList<>();
+    for (Expr value : yields) {
+      Expr bits = Exprs.convert(out.load(buffer, Const.of(results.size())), bitsOf(value));
+      results.add(Exprs.apply(Op.REINTERPRET, value.type(), bits));
+    }
+    return results;
+  }
+
+  private static Prim bitsOf(Expr value) {
+    return value.type().lane().asBits();
+  }
+}

@@ -1,0 +1,145 @@
+package dev.loopopt.plan;
+
+import dev.loopopt.ir.Body;
+import dev.loopopt.ir.Builder;
+import dev.loopopt.ir.Cloner;
+import dev.loopopt.ir.Exprs;
+import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Stmt;
+import dev.loopopt.options.Options;
+import dev.loopopt.options.Pass;
+import dev.loopopt.remark.Declined;
+import dev.loopopt.transform.Loops;
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Searches for the cheapest way to run a nest. Each loop is either kept, with its inner loops
+ * scheduled in turn, or rewritten by a {@link Move}, whose result is scheduled with fewer moves.
+ */
+final class Scheduler {
+  /** A rewrite must beat the simpler schedule by this much, since the estimates are rough. */
+  private static final double MARGIN = 0.93;
+
+  /** The most moves tried for one kernel, which bounds the compile time. */
+  private static final int MAX_ATTEMPTS = 160;
+
+  /** A loop that stands for less of the kernel's time than this is left as it is. */
+  private static final double NEGLIGIBLE = 0.0005;
+
+  private final Moves moves;
+  private final CostModel costs;
+  private final Options options;
+  private final double originalCycles;
+  private int attempts;
+  private @Nullable Declined obstacle;
+
+  Scheduler(Moves moves, CostModel costs, Options options, double originalCycles) {
+    this.moves = moves;
+    this.costs = costs;
+    this.options = options;
+    this.originalCycles = originalCycles;
+  }
+
+  /** Why the first loop that could not be vectorized could not. */
+  @Nullable Declined obstacle() {
+    return obstacle;
+  }
+
+  Schedule best(Body body, Place place, Set<Move> allowed) {
+    Builder out = new Builder();
+    Cloner renamed = new Cloner();
+    Set<Pass> passes = EnumSet.noneOf(Pass.class);
+    double cycles = 0;
+    for (Stmt source : body.statements()) {
+      Stmt statement = renamed.copy(source);
+      Schedule chosen = best(statement, place, allowed);
+      renamed.bind(source.results(), out.addAll(chosen.body()));
+      cycles += chosen.cycles();
+      passes.addAll(chosen.passes());
+    }
+    return new Schedule(out.build(renamed.exprs(body.yields())), cycles, passes);
+  }
+
+  private Schedule best(Stmt statement, Place place, Set<Move> allowed) {
+    if (statement instanceof Loop loop) {
+      return best(loop, place, allowed);
+    }
+    if (statement instanceof Stmt.If branch) {
+      Schedule then = best(branch.then(), place.where(branch.condition()), allowed);
+      Schedule otherwise =
+          best(branch.otherwise(), place.where(Exprs.not(branch.condition())), allowed);
+      Stmt chosen =
+          new Stmt.If(
+              branch.results(), branch.condition(), then.body(), otherwise.body(), branch.line());
+      return new Schedule(
+              Body.of(chosen), Math.max(then.cycles(), otherwise.cycles()), then.passes())
+          .after(otherwise.passes());
+    }
+    return priced(Body.of(statement), place);
+  }
+
+  private Schedule best(Loop loop, Place place, Set<Move> allowed) {
+    double asItIs = costs.of(Body.of(loop), place);
+    if (asItIs < NEGLIGIBLE * originalCycles
+        || (place.trips(loop) <= 1 && Loops.isInnermost(loop))) {
+      return new Schedule(Body.of(loop), asItIs, Set.of());
+    }
+    Schedule best = kept(loop, place, allowed);
+    for (Move move : allowed) {
+      if (!isEnabled(move) || !moves.suits(move, loop, place, best) || attempts++ >= MAX_ATTEMPTS) {
+        continue;
+      }
+      try {
+        Body moved = moves.apply(move, loop, place, best);
+        Schedule candidate =
+            (move.next().isEmpty() ? priced(moved, place) : best(moved, place, next(move, allowed)))
+                .after(move.passes());
+        moves.trace(move, loop, candidate.cycles(), best.cycles());
+        if (score(candidate) < MARGIN * score(best)) {
+          best = candidate;
+        }
+      } catch (Declined refusal) {
+        moves.trace(move, loop, refusal);
+        if (obstacle == null && move == Move.VECTORIZE) {
+          obstacle = refusal;
+        }
+      }
+    }
+    return best;
+  }
+
+  private static Set<Move> next(Move move, Set<Move> allowed) {
+    Set<Move> next = EnumSet.copyOf(move.next());
+    next.retainAll(allowed);
+    return next;
+  }
+
+  private Schedule kept(Loop loop, Place place, Set<Move> allowed) {
+    if (Loops.isInnermost(loop)) {
+      return priced(Body.of(loop), place);
+    }
+    Schedule inner = best(loop.body(), place.inside(loop), allowed);
+    Loop kept = loop.with(inner.body());
+    return new Schedule(
+        Body.of(kept), costs.withoutInnerLoops(kept, place) + inner.cycles(), inner.passes());
+  }
+
+  private Schedule priced(Body body, Place place) {
+    return new Schedule(body, costs.of(body, place), Set.of());
+  }
+
+  private boolean isEnabled(Move move) {
+    return move.passes().stream().allMatch(options::allows);
+  }
+
+  /** Each forced pass that a schedule uses outweighs any estimate. */
+  private double score(Schedule schedule) {
+    double score = schedule.cycles();
+    for (Pass pass : schedule.passes()) {
+      score *= options.forces(pass) ? 1e-6 : 1;
+    }
+    return score;
+  }
+}

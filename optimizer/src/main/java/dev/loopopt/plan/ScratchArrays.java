@@ -1,0 +1,103 @@
+package dev.loopopt.plan;
+
+import dev.loopopt.ir.Builder;
+import dev.loopopt.ir.Const;
+import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Exprs;
+import dev.loopopt.ir.Op;
+import dev.loopopt.ir.Prim;
+import dev.loopopt.ir.Stmt;
+import dev.loopopt.ir.Type;
+import dev.loopopt.ir.Var;
+import dev.loopopt.support.NewArrays;
+import dev.loopopt.support.Rows;
+import dev.loopopt.support.ScratchPool;
+import dev.loopopt.transform.Helpers;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The scratch arrays that candidate schedules ask for. Only those of the chosen one are made. */
+final class ScratchArrays {
+  /** The size of the largest scratch array. */
+  static final int MAX_BYTES = 64 << 20;
+
+  private final boolean pooled;
+  private final Map<Var, Expr> lengths = new LinkedHashMap<>();
+  private final Map<Expr, Matrix> copies = new LinkedHashMap<>();
+
+  ScratchArrays(boolean pooled) {
+    this.pooled = pooled;
+  }
+
+  Var reserve(Prim element, Expr length) {
+    Var array = new Var(new Type.Array(element), "scratch");
+    lengths.put(array, length);
+    return array;
+  }
+
+  /** Has the array start as a flat copy of the matrix. */
+  void fill(Expr array, Matrix matrix) {
+    copies.put(array, matrix);
+  }
+
+  Optional<Expr> copyOf(Matrix matrix) {
+    for (Map.Entry<Expr, Matrix> copy : copies.entrySet()) {
+      if (copy.getValue().equals(matrix)) {
+        return Optional.of(copy.getKey());
+      }
+    }
+    return Optional.empty();
+  }
+
+  boolean isCopy(Expr array) {
+    return copies.containsKey(array);
+  }
+
+  /** The length asked for, if {@code array} is scratch. */
+  Optional<Expr> lengthOf(Expr array) {
+    return Optional.ofNullable(array instanceof Var variable ? lengths.get(variable) : null);
+  }
+
+  /** Gets the arrays among {@code used}, behind checks. */
+  void acquire(Set<Var> used, Builder out) {
+    lengths.forEach(
+        (array, length) -> {
+          if (used.contains(array)) {
+            Stmt.Call get =
+                pooled
+                    ? Helpers.call(ScratchPool.class, "borrow", descriptor(array), length)
+                    : Helpers.call(NewArrays.class, "allocate", descriptor(array), length);
+            out.add(new Stmt.Let(array, Exprs.apply(Op.AS, array.type(), out.add(get).get(0))));
+            out.add(
+                new Stmt.Check(
+                    Exprs.notNull(array),
+                    Stmt.Check.Reason.ASSUMPTION,
+                    "scratch memory is free",
+                    0));
+            Matrix source = copies.get(array);
+            if (source != null) {
+              List<Expr> extents = source.extents();
+              Expr width = extents.get(extents.size() - 1);
+              out.add(
+                  Helpers.call(
+                      Rows.class, "flatten", source.snapshot(), array, Const.of(0), width));
+            }
+          }
+        });
+  }
+
+  void release(Set<Var> used, Builder out) {
+    for (Var array : lengths.keySet()) {
+      if (pooled && used.contains(array)) {
+        out.add(Helpers.call(ScratchPool.class, "release", descriptor(array), array));
+      }
+    }
+  }
+
+  private static Expr descriptor(Var array) {
+    return Const.of(Exprs.elementType(array).lane().javaClass().descriptorString().charAt(0));
+  }
+}
