@@ -1,3 +1,6 @@
+import static java.lang.invoke.MethodHandles.byteArrayViewVarHandle;
+
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
@@ -9,6 +12,29 @@ import java.util.List;
 public class Containers {
   static byte[] bytes = "a frame of some forty bytes, more or less".getBytes();
   static int sum;
+  static final VarHandle LONGS = byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  static final VarHandle CHARS = byteArrayViewVarHandle(char[].class, ByteOrder.BIG_ENDIAN);
+  static final VarHandle FLOATS = byteArrayViewVarHandle(float[].class, ByteOrder.BIG_ENDIAN);
+
+  public static void viewHandles() {
+    for (int i = 0; ; i += 5) {
+      sum += (char) CHARS.get(bytes, i) + Float.floatToIntBits((float) FLOATS.get(bytes, i));
+      LONGS.set(bytes, i + 1, (long) LONGS.get(bytes, i) * 3);
+      CHARS.set(bytes, i, (char) sum);
+    }
+  }
+
+  static <T> int same(T a, T b) {
+    return a.equals(b) ? 1 : 0;
+  }
+
+  public static void equalBoxes() {
+    Character real = 'a';
+    for (byte b : bytes) {
+      sum = sum * 3 + same((char) b, real) + same(real, (char) b) + same(b, (int) b);
+      sum += same(0.0 / (b & 1), 0.0 / (b & 2)) + same(0f * (b - 99), 0f);
+    }
+  }
 
   public static void stringOverrun() {
     String text = "héllo €";

@@ -2,6 +2,7 @@ package dev.loopopt.bytecode.lift;
 
 import dev.loopopt.bytecode.flow.MethodFlow;
 import dev.loopopt.bytecode.lift.jdk.Box;
+import dev.loopopt.bytecode.lift.jdk.ByteView;
 import dev.loopopt.bytecode.lift.jdk.Models;
 import dev.loopopt.bytecode.lift.program.ClassInfo;
 import dev.loopopt.bytecode.lift.program.LambdaClass;
@@ -88,8 +89,10 @@ final class Calls {
     Operand receiver = args.get(0);
     if (receiver.virtual() instanceof Closure closure) {
       return invoke(closure, call, args);
-    } else if (receiver.virtual() instanceof Box) {
-      return Box.unwrap(call, receiver);
+    } else if (receiver.virtual() instanceof Box box) {
+      return box.call(graph, call, args);
+    } else if (call.owner.equals("java/lang/invoke/VarHandle")) {
+      return ByteView.callHandle(graph, fields.constant(receiver.expr()), call, args);
     } else if (call.owner.startsWith("[") || call.name.equals("<init>")) {
       return null;
     }
@@ -122,7 +125,7 @@ final class Calls {
     if (actual == null || !linker.isSubtype(actual, named)) {
       return null;
     }
-    casts.assumeClass(receiver, actual.type());
+    graph.assumeClass(receiver, actual.type());
     if (actual.isPlatform()) {
       return Models.callOn(graph, actual.name(), call, args, () -> sample);
     }

@@ -24,7 +24,7 @@ final class Casts {
   }
 
   Expr isInstance(ClassInfo from, Operand value, org.objectweb.asm.Type named) {
-    return test(Op.INSTANCE_OF, value.expr(), linker.testedType(from, named));
+    return isInstance(value.expr(), linker.testedType(from, named));
   }
 
   Operand cast(ClassInfo from, Operand value, org.objectweb.asm.Type named) {
@@ -37,19 +37,12 @@ final class Casts {
     if (reference instanceof Const) {
       return Operand.of(Const.zero(type));
     }
-    Expr passes =
-        Exprs.or(Exprs.not(Exprs.notNull(reference)), test(Op.INSTANCE_OF, reference, type));
+    Expr passes = Exprs.or(Exprs.not(Exprs.notNull(reference)), isInstance(reference, type));
     graph.check(passes, Reason.THROW, "the cast to " + named.getClassName());
     return Operand.of(value.as(type));
   }
 
-  /** Assumes that {@code receiver} is not null, and has exactly this class. */
-  void assumeClass(Expr receiver, Type.Instance type) {
-    String detail = "a receiver of class " + type.name().replace('/', '.');
-    graph.check(test(Op.HAS_CLASS, receiver, type), Reason.ASSUMPTION, detail);
-  }
-
-  private static Expr test(Op op, Expr reference, Type type) {
-    return Exprs.apply(op, Prim.BOOL, reference, Const.zero(type));
+  private static Expr isInstance(Expr reference, Type type) {
+    return Exprs.apply(Op.INSTANCE_OF, Prim.BOOL, reference, Const.zero(type));
   }
 }

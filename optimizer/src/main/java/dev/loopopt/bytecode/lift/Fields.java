@@ -11,6 +11,9 @@ import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.FieldRef;
 import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
+import dev.loopopt.ir.Var;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.FieldInsnNode;
@@ -21,6 +24,7 @@ final class Fields {
   private final Program program;
   private final Linker linker;
   private final Samples samples;
+  private final Set<Expr> constants = new HashSet<>();
 
   Fields(Graph graph, Program program, Linker linker, Samples samples) {
     this.graph = graph;
@@ -33,14 +37,24 @@ final class Fields {
   Operand get(ClassInfo from, FieldInsnNode access, @Nullable Operand object) {
     Linker.Field field = resolve(from, access);
     FieldRef reference = field.reference();
-    if (reference.isStatic() && field.has(Opcodes.ACC_FINAL) && reference.type() instanceof Prim) {
+    boolean isConstant = reference.isStatic() && field.has(Opcodes.ACC_FINAL);
+    if (isConstant && reference.type() instanceof Prim) {
       // HotSpot folds these too, once the class is initialized.
       Const constant = Operations.constant(samples.read(reference, null));
       if (constant != null) {
         return Operand.of(constant);
       }
     }
-    return Operand.of(graph.read(reference, holder(field, object)));
+    Var value = graph.read(reference, holder(field, object));
+    if (isConstant) {
+      constants.add(value);
+    }
+    return Operand.of(value);
+  }
+
+  /** The object that {@code reference} is for certain, if it comes from a static final field. */
+  @Nullable Object constant(Expr reference) {
+    return constants.contains(reference) ? samples.of(reference) : null;
   }
 
   void put(ClassInfo from, FieldInsnNode access, @Nullable Operand object, Operand value) {

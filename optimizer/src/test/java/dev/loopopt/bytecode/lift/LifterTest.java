@@ -126,7 +126,7 @@ class LifterTest {
         Walk.all(site.root(), Stmt.Check.class).stream()
             .map(check -> check.reason() + " " + check.detail())
             .toList();
-    assertTrue(checks.contains("ASSUMPTION a receiver of class Callers$Dense"), checks.toString());
+    assertTrue(checks.contains("ASSUMPTION an object of class Callers$Dense"), checks.toString());
     assertTrue(checks.contains("THROW a throw"), checks.toString());
     assertEquals(
         List.of("Callers$Dense", "Callers$Matrix"),

@@ -4,9 +4,11 @@ import dev.loopopt.analysis.JdkCalls;
 import dev.loopopt.bytecode.lift.structure.Graph;
 import dev.loopopt.bytecode.lift.structure.Operand;
 import dev.loopopt.bytecode.lift.structure.Virtual;
+import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Prim;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -49,10 +51,22 @@ public enum Box implements Virtual {
     return null;
   }
 
-  /** Models {@code intValue} and its siblings on a virtual box; null for other methods. */
-  public static @Nullable Operand unwrap(MethodInsnNode call, Operand box) {
+  /** Models unboxing and {@code equals} on a box of this class, real or not; null otherwise. */
+  public @Nullable Operand call(Graph graph, MethodInsnNode call, List<Operand> args) {
     Box wanted = unboxedBy(call);
-    return wanted == null ? null : Operand.of(Exprs.convert(box.state(), wanted.primitive));
+    if (wanted != null) {
+      return Operand.of(Exprs.convert(contents(graph, args.get(0)), wanted.primitive));
+    } else if (!(call.name + call.desc).equals("equals(Ljava/lang/Object;)Z")) {
+      return null;
+    }
+    Operand other = args.get(1);
+    if (other.virtual() instanceof Box box && box != this) {
+      return Operand.of(Const.FALSE);
+    } else if (other.virtual() != this) {
+      graph.assumeClass(other.expr(), JdkCalls.unbox(primitive).owner());
+    }
+    return Operand.of(
+        Exprs.eq(comparable(contents(graph, args.get(0))), comparable(contents(graph, other))));
   }
 
   public Prim primitive() {
@@ -77,11 +91,14 @@ public enum Box implements Virtual {
     return call.name.equals("valueOf") && call.desc.startsWith("(" + descriptor() + ")");
   }
 
-  /** As {@link #unwrap}, on a real box of this class. */
-  @Nullable Operand read(Graph graph, MethodInsnNode call, Expr box) {
-    return unboxedBy(call) == null
-        ? null
-        : unwrap(call, Operand.of(graph.call(JdkCalls.unbox(primitive), box)));
+  private Expr contents(Graph graph, Operand box) {
+    return box.virtual() == this
+        ? box.state()
+        : Operand.of(graph.call(JdkCalls.unbox(primitive), box.expr())).expr();
+  }
+
+  private Expr comparable(Expr value) {
+    return primitive.isFloating() ? BoxMethods.canonicalBits(value) : value;
   }
 
   private static @Nullable Box unboxedBy(MethodInsnNode call) {

@@ -123,7 +123,8 @@ final class BoxMethods {
     return Exprs.of(Op.XOR, bits, and(sign, new Const(type, type.max())));
   }
 
-  private static Expr canonicalBits(Expr floating) {
+  /** The bits, with one pattern for every NaN. */
+  static Expr canonicalBits(Expr floating) {
     Const nan =
         new Const(bitsType(floating.type()), Const.floating(floating.type(), Double.NaN).bits());
     return select(eq(floating, floating), rawBits(floating), nan);

@@ -1,19 +1,14 @@
 package dev.loopopt.bytecode.lift.jdk;
 
 import static dev.loopopt.ir.Exprs.add;
-import static dev.loopopt.ir.Exprs.convert;
 import static dev.loopopt.ir.Exprs.eq;
 import static dev.loopopt.ir.Exprs.not;
-import static dev.loopopt.ir.Exprs.or;
 
 import dev.loopopt.analysis.JdkCalls;
 import dev.loopopt.bytecode.lift.structure.DeadEnd;
 import dev.loopopt.bytecode.lift.structure.Graph;
 import dev.loopopt.bytecode.lift.structure.Operand;
-import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
-import dev.loopopt.ir.Exprs;
-import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt.Check.Reason;
 import java.nio.Buffer;
@@ -81,13 +76,13 @@ final class Buffers {
     graph.check(graph.call(JdkCalls.BUFFER_HAS_ARRAY, buffer), Reason.ASSUMPTION, "a heap buffer");
     Expr array = graph.call(JdkCalls.bufferArray(element), buffer);
     Expr first = add(index, graph.call(JdkCalls.BUFFER_ARRAY_OFFSET, buffer));
+    ByteView view = count == 1 ? null : new ByteView(graph, type, assumeOrder());
     if (reads) {
-      return Operand.of(count == 1 ? graph.load(array, first) : assemble(array, first, type));
-    }
-    if (count == 1) {
+      return Operand.of(view == null ? graph.load(array, first) : view.read(array, first));
+    } else if (view == null) {
       graph.store(array, first, args.get(1));
     } else {
-      scatter(array, first, args.get(1).expr(), count);
+      view.write(array, first, args.get(1).expr());
     }
     return Operand.of(buffer);
   }
@@ -100,34 +95,6 @@ final class Buffers {
       case "remaining" -> graph.call(JdkCalls.BUFFER_REMAINING, buffer);
       default -> null;
     };
-  }
-
-  private Expr assemble(Expr bytes, Expr first, Prim type) {
-    boolean bigEndian = assumeOrder();
-    Prim wide = type.bytes() == Long.BYTES ? Prim.LONG : Prim.INT;
-    Expr bits = Const.zero(wide);
-    for (int i = 0; i < type.bytes(); i++) {
-      Expr part =
-          BoxMethods.unsigned(Operand.of(graph.load(bytes, add(first, i))).expr(), Prim.BYTE, wide);
-      bits = or(bits, Exprs.of(Op.SHL, part, shift(wide, i, type.bytes(), bigEndian)));
-    }
-    return type.isFloating() ? Exprs.apply(Op.REINTERPRET, type, bits) : convert(bits, type);
-  }
-
-  private void scatter(Expr bytes, Expr first, Expr value, int count) {
-    boolean bigEndian = assumeOrder();
-    Expr bits = value.type().lane().isFloating() ? BoxMethods.rawBits(value) : value;
-    for (int i = 0; i < count; i++) {
-      graph.checkIndex(bytes, add(first, i));
-    }
-    for (int i = 0; i < count; i++) {
-      Expr part = Exprs.of(Op.SHR, bits, shift(bits.type().lane(), i, count, bigEndian));
-      graph.store(bytes, add(first, i), Operand.of(part));
-    }
-  }
-
-  private static Const shift(Prim type, int position, int count, boolean bigEndian) {
-    return new Const(type, (long) Byte.SIZE * (bigEndian ? count - 1 - position : position));
   }
 
   /** Assumes the sample's byte order, or else the default. Returns whether it is big-endian. */

@@ -81,7 +81,7 @@ public final class Models {
       return new Buffers(graph, element, receiver, sample.get())
           .call(call, args.subList(1, args.size()));
     } else if (box != null) {
-      return box.read(graph, call, receiver);
+      return box.call(graph, call, args);
     } else if (owner.equals(ARRAY_LIST)
         && (call.name + call.desc).equals("iterator()Ljava/util/Iterator;")) {
       return Cursor.over(graph.call(JdkCalls.LIST_ELEMENTS, receiver));

@@ -5,6 +5,8 @@ import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.FieldRef;
 import dev.loopopt.ir.MethodRef;
+import dev.loopopt.ir.Op;
+import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Stmt.Check.Reason;
 import dev.loopopt.ir.Type;
@@ -59,6 +61,12 @@ public final class Graph {
   /** Checks that {@code reference}, of which {@code use} is made, is not null. */
   public void checkNotNull(Expr reference, String use) {
     check(Exprs.notNull(reference), Reason.THROW, "null at " + use);
+  }
+
+  /** Assumes that {@code object} is not null, and has exactly this class. */
+  public void assumeClass(Expr object, Type.Instance type) {
+    Expr holds = Exprs.apply(Op.HAS_CLASS, Prim.BOOL, object, Const.zero(type));
+    check(holds, Reason.ASSUMPTION, "an object of class " + type.name().replace('/', '.'));
   }
 
   public void checkDivisor(Expr divisor) {
