@@ -3,7 +3,6 @@ package dev.loopopt.bytecode.emit;
 import static dev.loopopt.ir.Exprs.add;
 import static dev.loopopt.ir.Exprs.and;
 import static dev.loopopt.ir.Exprs.convert;
-import static dev.loopopt.ir.Exprs.of;
 import static dev.loopopt.ir.Exprs.sub;
 
 import dev.loopopt.ir.Apply;
@@ -59,18 +58,19 @@ final class Widening {
     Expr unsigned = and(a, new Const(wide, -1L >>> (Long.SIZE - width)));
     Expr count = and(b, new Const(wide, width - 1L));
     return switch (op) {
-      case SHL, SHR -> of(op, a, count);
-      case USHR -> of(op, unsigned, count);
+      case SHL, SHR -> Exprs.of(op, a, count);
+      case USHR -> Exprs.of(op, unsigned, count);
       case ROTATE_LEFT ->
-          Exprs.or(of(Op.SHL, a, count), of(Op.USHR, unsigned, sub(Const.of(width), count)));
-      case BIT_COUNT -> of(op, unsigned);
-      case LEADING_ZEROS -> add(of(op, unsigned), (long) width - Integer.SIZE);
-      case TRAILING_ZEROS -> Exprs.min(of(op, a), Const.of(width));
-      case REVERSE_BYTES -> of(Op.SHR, of(op, a), Const.of(Integer.SIZE - width));
-      case MUL_HIGH -> of(Op.SHR, Exprs.mul(a, b), new Const(wide, width));
+          Exprs.or(
+              Exprs.of(Op.SHL, a, count), Exprs.of(Op.USHR, unsigned, sub(Const.of(width), count)));
+      case BIT_COUNT -> Exprs.of(op, unsigned);
+      case LEADING_ZEROS -> add(Exprs.of(op, unsigned), (long) width - Integer.SIZE);
+      case TRAILING_ZEROS -> Exprs.min(Exprs.of(op, a), Const.of(width));
+      case REVERSE_BYTES -> Exprs.of(Op.SHR, Exprs.of(op, a), Const.of(Integer.SIZE - width));
+      case MUL_HIGH -> Exprs.of(Op.SHR, Exprs.mul(a, b), new Const(wide, width));
       case ADD_SATURATED -> clamp(add(a, b), type);
       case SUB_SATURATED -> clamp(sub(a, b), type);
-      case AVERAGE -> of(Op.SHR, add(add(a, b), 1), new Const(wide, 1));
+      case AVERAGE -> Exprs.of(Op.SHR, add(add(a, b), 1), new Const(wide, 1));
       default -> Apply.of(op, wide, args);
     };
   }
