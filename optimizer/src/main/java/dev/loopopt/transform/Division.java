@@ -43,12 +43,17 @@ public final class Division extends Cloner {
 
   /** Uses what {@code intervals} knows, and teaches it the bounds of the new expressions. */
   public static Loop apply(Loop loop, Intervals intervals) {
+    return divides(loop) ? loop.with(new Division(loop, intervals).body(loop.body())) : loop;
+  }
+
+  /** Whether the body has any integer division. */
+  public static boolean divides(Loop loop) {
     for (Expr value : Walk.expressions(Walk.roots(loop.body()))) {
       if (isDivision(value)) {
-        return loop.with(new Division(loop, intervals).body(loop.body()));
+        return true;
       }
     }
-    return loop;
+    return false;
   }
 
   /** Whether this is a quotient or remainder of scalar integers. */

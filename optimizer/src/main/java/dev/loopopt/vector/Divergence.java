@@ -3,6 +3,7 @@ package dev.loopopt.vector;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
@@ -34,6 +35,17 @@ final class Divergence {
       }
     }
     return false;
+  }
+
+  /** The width of the widest element that the statements read or write in lanes. */
+  int elementBits(Body body) {
+    int bits = Byte.SIZE;
+    for (Stmt.Access access : Walk.all(body, Stmt.Access.class)) {
+      if (varies(access.index()) && access.type() instanceof Prim element) {
+        bits = Math.max(bits, element.bits());
+      }
+    }
+    return bits;
   }
 
   /** Whether lanes can leave an inner loop at different times. */

@@ -13,15 +13,20 @@ final class Lockstep implements Strategy {
   private final Divergence divergence;
   private final List<Recurrence> recurrences;
 
-  Lockstep(Loop loop, boolean relaxedFp) {
-    this.loop = loop;
-    this.recurrences = Recurrence.classify(loop, relaxedFp);
+  Lockstep(Source source, boolean relaxedFp) {
+    this.loop = source.loop();
+    this.recurrences = Recurrence.classify(source, relaxedFp);
     this.divergence = new Divergence(loop, loop.variables());
   }
 
   @Override
   public Divergence divergence() {
     return divergence;
+  }
+
+  @Override
+  public int leastBits() {
+    return divergence.elementBits(loop.body());
   }
 
   @Override

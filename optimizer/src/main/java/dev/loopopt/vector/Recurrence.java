@@ -22,9 +22,13 @@ interface Recurrence {
   void leave(Stage stage);
 
   /** The recurrences that cover all the carried values of a loop. */
-  static List<Recurrence> classify(Loop loop, boolean relaxedFp) {
-    List<Recurrence> found = new ArrayList<>();
+  static List<Recurrence> classify(Source source, boolean relaxedFp) {
+    Loop loop = source.loop();
+    List<Recurrence> found = new ArrayList<>(source.checksums());
     Set<Var> covered = new HashSet<>();
+    for (ModularSum checksum : source.checksums()) {
+      covered.add(checksum.carried());
+    }
     for (Var carried : loop.carried()) {
       Extremum extremum = covered.contains(carried) ? null : Extremum.keyedBy(loop, carried);
       if (extremum != null) {

@@ -11,12 +11,21 @@ import dev.loopopt.ir.Var;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
 
 /**
  * A reduction whose partial results are read, such as a prefix sum. Each vector is scanned in a
  * logarithmic number of steps, and only one operation per vector waits for the vector before.
+ *
+ * @param shrink brings a vector's own partial results into the carried value's range
+ * @param wrap does so once they are combined with the carried value
  */
-record Scan(Reduction reduction) implements Recurrence {
+record Scan(Reduction reduction, UnaryOperator<Expr> shrink, UnaryOperator<Expr> wrap)
+    implements Recurrence {
+  Scan(Reduction reduction) {
+    this(reduction, UnaryOperator.identity(), vector -> wrapped(reduction.wrap(), vector));
+  }
+
   @Override
   public void enter(Stage stage) {
     Values values = stage.values();
@@ -54,12 +63,12 @@ record Scan(Reduction reduction) implements Recurrence {
     List<Expr> after = new ArrayList<>();
     Expr running = total;
     for (Expr term : terms) {
-      Expr prefixes = prefixes(term, identities.get(0));
-      Expr updated = wrapped(Exprs.of(op, running, prefixes));
+      Expr prefixes = shrink.apply(prefixes(term, identities.get(0)));
+      Expr updated = wrap.apply(Exprs.of(op, running, prefixes));
       after.add(updated);
       before.add(invertible ? Exprs.sub(updated, term) : Vectors.delayed(running, updated));
       running =
-          wrapped(
+          wrap.apply(
               Exprs.of(op, running, Vectors.shuffle(prefixes, prefixes, lanes, k -> lanes - 1)));
     }
     values.bind(next, after);
@@ -93,8 +102,7 @@ record Scan(Reduction reduction) implements Recurrence {
     return sums;
   }
 
-  private Expr wrapped(Expr vector) {
-    Expr wrap = reduction.wrap();
+  private static Expr wrapped(Expr wrap, Expr vector) {
     if (wrap.is(Op.AND)) {
       return Vectors.with(Op.AND, vector, ((Const) wrap.arg(1)).bits());
     }

@@ -8,7 +8,6 @@ import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
-import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
@@ -24,10 +23,10 @@ import java.util.Set;
  *
  * @param precondition what that form assumes; where it fails, the original loop runs
  */
-record Source(Loop loop, Intervals intervals, Expr precondition) {
-  static Source of(Loop original) {
-    Loop loop = Idioms.apply(original.with(IfConvert.run(original.body())));
-    loop = SharedRanges.apply(loop);
+record Source(Loop loop, Intervals intervals, Expr precondition, List<ModularSum> checksums) {
+  static Source of(Loop original, boolean relaxedFp) {
+    Loop loop = NestedReductions.apply(original.with(IfConvert.run(original.body())), relaxedFp);
+    loop = SharedRanges.apply(Idioms.apply(loop));
     Loop.Range range = loop.counted();
     Expr precondition = Const.TRUE;
     long least = range.from() instanceof Const from ? from.bits() : -Loop.LIMIT;
@@ -37,18 +36,11 @@ record Source(Loop loop, Intervals intervals, Expr precondition) {
     }
     Intervals intervals = new Intervals();
     intervals.assume(range.index(), new Interval(least, Loop.LIMIT));
-    return new Source(loadsFirst(Division.apply(loop, intervals)), intervals, precondition);
-  }
-
-  /** The widest element that the loop reads or writes in lanes: no lane can be narrower. */
-  int elementBits(Divergence divergence) {
-    int bits = 8;
-    for (Stmt.Access access : Walk.all(loop.body(), Stmt.Access.class)) {
-      if (divergence.varies(access.index()) && access.type() instanceof Prim element) {
-        bits = Math.max(bits, element.bits());
-      }
+    List<ModularSum> checksums = ModularSum.find(loop, intervals);
+    if (checksums.isEmpty()) {
+      loop = Quotients.apply(Division.apply(loop, intervals), intervals);
     }
-    return bits;
+    return new Source(loadsFirst(loop), intervals, precondition, checksums);
   }
 
   private static boolean dividesIndex(Loop loop) {

@@ -6,6 +6,9 @@ import dev.loopopt.ir.Body;
 interface Strategy {
   Divergence divergence();
 
+  /** No lane can be narrower. */
+  int leastBits();
+
   /** The vectors per iteration to use when this many are asked for. */
   int unroll(int wanted, int lanes);
 

@@ -28,7 +28,7 @@ public final class Vectorizer {
   public record Request(Target target, int unroll, boolean relaxedFp) {}
 
   /** A finished stage. */
-  private record Piece(Body code, Stage stage) {}
+  private record Piece(Body code, Stage stage, Strategy strategy) {}
 
   private final Loop original;
   private final Source source;
@@ -36,7 +36,7 @@ public final class Vectorizer {
 
   private Vectorizer(Loop loop, Request request) {
     this.original = loop;
-    this.source = Source.of(loop);
+    this.source = Source.of(loop, request.relaxedFp);
     this.request = request;
   }
 
@@ -51,8 +51,10 @@ public final class Vectorizer {
    * @throws Declined if it would decline, even with relaxed floating point
    */
   public static int lanes(Loop loop, Target target) {
-    Vectorizer vectorizer = new Vectorizer(loop, new Request(target, 1, true));
-    return vectorizer.widest(new Lockstep(vectorizer.source.loop(), true)).stage.lanes();
+    return new Vectorizer(new NarrowCarried(loop).rest(), new Request(target, 1, true))
+        .first()
+        .stage
+        .lanes();
   }
 
   /**
@@ -62,12 +64,13 @@ public final class Vectorizer {
    * @throws Declined naming what cannot run in lanes
    */
   public static Body vectorize(Loop loop, Request request) {
-    Vectorizer vectorizer = new Vectorizer(loop, request);
-    return vectorizer.stages(new Lockstep(vectorizer.source.loop(), request.relaxedFp));
+    NarrowCarried narrowed = new NarrowCarried(loop);
+    return narrowed.around(new Vectorizer(narrowed.rest(), request).stages());
   }
 
-  private Body stages(Strategy strategy) {
-    Piece piece = widest(strategy);
+  private Body stages() {
+    Piece piece = first();
+    Strategy strategy = piece.strategy;
     int bits = piece.stage.bits();
     Builder out = new Builder();
     Stage.Progress progress = run(piece, out);
@@ -95,10 +98,22 @@ public final class Vectorizer {
     }
   }
 
+  private Piece first() {
+    try {
+      return widest(new Lockstep(source, request.relaxedFp));
+    } catch (Declined declined) {
+      Filter filter = source.checksums().isEmpty() ? Filter.of(source.loop()) : null;
+      if (filter == null) {
+        throw declined;
+      }
+      return widest(filter);
+    }
+  }
+
   /** The first stage, with the most lanes that work. */
   private Piece widest(Strategy strategy) {
     Stage.Progress start = new Stage.Progress(original.counted().from(), original.inits());
-    for (int bits = source.elementBits(strategy.divergence()); ; bits *= 2) {
+    for (int bits = strategy.leastBits(); ; bits *= 2) {
       int unroll = strategy.unroll(request.unroll, request.target.vectorBytes() * 8 / bits);
       try {
         return build(strategy, new Stage.Shape(request.target, bits, unroll, false), start);
@@ -117,7 +132,7 @@ public final class Vectorizer {
       code = Relaxation.apply(code, request.target);
     }
     Support.check(code, request.target, original.line());
-    return new Piece(code, stage);
+    return new Piece(code, stage, strategy);
   }
 
   private static Stage.Progress run(Piece piece, Builder out) {

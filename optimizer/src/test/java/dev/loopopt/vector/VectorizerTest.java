@@ -116,6 +116,8 @@ class VectorizerTest {
   void divides() {
     for (Op op : List.of(Op.DIV, Op.REM)) {
       check(32, s -> s.output(INT, of(op, s.element(INT), s.scalar(INT))));
+      check(64, s -> s.output(INT, of(op, s.element(INT), s.element(INT))));
+      check(32, s -> s.output(INT, of(op, mul(s.element(SHORT), 255), s.element(BYTE))));
       for (int divisor : new int[] {-1, 3, 7, -8, 1024, Integer.MIN_VALUE, Integer.MAX_VALUE}) {
         assertEquals(
             0, count(check(32, s -> s.output(INT, with(op, s.element(INT), divisor))), op));
@@ -257,6 +259,103 @@ class VectorizerTest {
           Expr x = s.element(FLOAT);
           s.output(FLOAT, sub(x, previous));
           s.next(previous, x);
+        });
+  }
+
+  @Test
+  void carriesNarrowValuesInNarrowLanes() {
+    check(
+        8,
+        s -> {
+          Var previous = s.carried(INT);
+          Expr x = s.unsignedByte();
+          s.output(BYTE, sub(x, previous));
+          s.next(previous, x);
+        });
+    check(
+        8,
+        s -> {
+          Var inWord = s.carried(INT);
+          Expr letter = lt(c(0), s.element(BYTE));
+          reduce(s, Op.ADD, INT, c(1), and(letter, eq(inWord, c(0))));
+          s.next(inWord, select(letter, c(1), c(0)));
+        });
+    check(
+        8,
+        s -> {
+          Var total = s.carried(INT);
+          Expr next = convert(convert(add(total, s.element(BYTE)), BYTE), INT);
+          s.output(BYTE, next);
+          s.next(total, next);
+        });
+  }
+
+  @Test
+  void sumsModuloAConstant() {
+    for (int modulus : new int[] {255, 65521}) {
+      for (boolean inRange : new boolean[] {true, false}) {
+        check(
+            32,
+            s -> {
+              Var high = s.carried(c(0));
+              Var low = inRange ? s.carried(c(1)) : s.carried(INT);
+              Expr sum = add(low, s.unsignedByte());
+              Expr next =
+                  modulus == 255
+                      ? select(le(c(modulus), sum), add(sum, -modulus), sum)
+                      : with(Op.REM, sum, modulus);
+              s.next(low, next);
+              s.next(high, with(Op.REM, add(high, next), modulus));
+            });
+      }
+    }
+  }
+
+  @Test
+  void runsOnlyTheIterationsThatMatterInScalarCode() {
+    List<Consumer<Sketch>> loops =
+        List.of(
+            s -> {
+              Expr x = s.element(CHAR);
+              s.store(s.array(CHAR), s.i, add(x, 32), lt(x, c(2)));
+            },
+            s -> {
+              Var total = s.carried(DOUBLE);
+              Expr x = s.element(BYTE);
+              s.exit(eq(x, c(77)));
+              s.next(total, select(lt(c(0), x), add(total, s.element(DOUBLE)), total));
+            },
+            s -> {
+              Var best = s.carried(INT);
+              Var second = s.carried(INT);
+              Expr x = s.element(INT);
+              s.next(best, max(best, x));
+              s.next(second, select(lt(best, x), add(best, second), second));
+              s.store(s.table(INT, 1), c(0), second, lt(best, x));
+            });
+    for (Consumer<Sketch> loop : loops) {
+      Body code = new Sketch(loop).check(new Request(NARROW, 4, false), TRIPS);
+      assertTrue(count(code, Op.TRAILING_ZEROS) > 0);
+    }
+  }
+
+  @Test
+  void continuesAnOuterSumInInnerLoops() {
+    check(
+        32,
+        s -> {
+          Var total = s.carried(INT);
+          Expr trips = with(Op.AND, s.element(INT), 7);
+          s.next(
+              total,
+              s.body
+                  .loop(
+                      c(0),
+                      trips,
+                      1,
+                      List.of(total),
+                      (inner, k, sum) -> List.of(add(sum.get(0), mul(k, s.i))))
+                  .get(0));
         });
   }
 
