@@ -5,6 +5,7 @@ import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Cloner;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
+import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Stmt;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -139,6 +140,9 @@ final class Structurer {
   private void add(Stmt statement, Builder out) {
     if (!(statement instanceof Stmt.Check check) || checked.add(check.condition())) {
       out.add(statement);
+    }
+    if (statement instanceof Stmt.Check check && check.condition().is(Op.HAS_CLASS)) {
+      checked.add(Exprs.notNull(check.condition().arg(0)));
     }
   }
 }
