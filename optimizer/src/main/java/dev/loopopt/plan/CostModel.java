@@ -5,6 +5,7 @@ import dev.loopopt.ir.Apply;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Routine;
@@ -49,8 +50,9 @@ final class CostModel {
         + place.inside(loop).visits().count() * (1 + throughput(loop, place.inside(loop)));
   }
 
-  private double of(Body body, Place place, boolean inNative) {
+  private double of(Body body, Place start, boolean inNative) {
     double cycles = 0;
+    Place place = start;
     for (Stmt statement : body.statements()) {
       if (statement instanceof Loop loop) {
         cycles +=
@@ -59,7 +61,8 @@ final class CostModel {
                 : withoutInnerLoops(loop, place) + of(loop.body(), place.inside(loop), inNative);
       } else if (statement instanceof Stmt.If branch) {
         cycles +=
-            Math.max(of(branch.then(), place, inNative), of(branch.otherwise(), place, inNative));
+            of(branch.then(), place.where(branch.condition()), inNative)
+                + of(branch.otherwise(), place.where(Exprs.not(branch.condition())), inNative);
       } else if (statement instanceof Stmt.Call call && call.callee() instanceof Routine routine) {
         double overhead = NATIVE_CALL + NATIVE_ARGUMENT * call.args().size();
         cycles +=
@@ -67,6 +70,7 @@ final class CostModel {
       } else if (statement instanceof Stmt.Call) {
         cycles += place.visits().count() * JAVA_CALL;
       }
+      place = place.after(statement);
     }
     return cycles;
   }

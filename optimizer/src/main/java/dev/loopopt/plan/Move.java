@@ -6,6 +6,8 @@ import java.util.Set;
 
 /** The rewrites that the scheduler tries on a loop, in this order. {@link Moves} makes them. */
 enum Move {
+  /** Finishes one packed tile of the inner loop at a time. */
+  PANELS,
   /** Keeps the elements that an innermost loop revisits in registers. */
   REGISTERS,
   /** Runs the iterations in vector lanes. */
@@ -18,14 +20,18 @@ enum Move {
   PACK,
   /** Makes the loop innermost. */
   INTERCHANGE,
-  /** Finishes one packed tile of the inner loop at a time. */
-  PANELS,
+
   JAM,
   /** Jams iterations as a wavefront. */
   SKEW,
   DISTRIBUTE,
   /** Runs the loop in the same native call as its inner loops. */
   MERGE_CALLS;
+
+  /** Whether the move rebuilds the whole nest, so that it is tried before looking inside. */
+  boolean isDecisive() {
+    return this == PANELS;
+  }
 
   /** The passes that the move applies. */
   Set<Pass> passes() {

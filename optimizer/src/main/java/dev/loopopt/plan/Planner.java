@@ -4,6 +4,7 @@ import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Routine;
 import dev.loopopt.ir.Var;
@@ -38,7 +39,7 @@ public final class Planner {
   private final Environment environment;
   private final Options options;
   private final Prelude prelude;
-  private final Place top;
+  private Place top;
 
   private Planner(Routine lifted, Environment environment) {
     this.lifted = lifted;
@@ -63,6 +64,9 @@ public final class Planner {
         new Pipeline(options, (pass, body) -> environment.trace().accept(pass, lifted.with(body)));
     Set<Pass> applied = EnumSet.noneOf(Pass.class);
     Body guarded = new Guards(lifted, prelude, environment).establish(pipeline, applied);
+    List<Loop> loops = Walk.all(guarded, Loop.class);
+    Set<Var> starts = loops.isEmpty() ? Set.of() : loops.get(0).counted().from().vars();
+    top = new Place(top.scope(), top.visits().startingAtZero(starts));
     Gate gate = new Gate(lifted, guarded, prelude, top);
     double size = gate.size(top.visits());
     boolean mayWait = environment.live() != null && !options.compileAlways();

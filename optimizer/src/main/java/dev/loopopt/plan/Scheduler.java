@@ -28,6 +28,9 @@ final class Scheduler {
   /** A loop that stands for less of the kernel's time than this is left as it is. */
   private static final double NEGLIGIBLE = 0.0005;
 
+  /** A decisive move that gains this much ends the search. */
+  private static final double DECISIVE_GAIN = 12;
+
   private final Moves moves;
   private final CostModel costs;
   private final Options options;
@@ -73,8 +76,7 @@ final class Scheduler {
       Stmt chosen =
           new Stmt.If(
               branch.results(), branch.condition(), then.body(), otherwise.body(), branch.line());
-      return new Schedule(
-              Body.of(chosen), Math.max(then.cycles(), otherwise.cycles()), then.passes())
+      return new Schedule(Body.of(chosen), then.cycles() + otherwise.cycles(), then.passes())
           .after(otherwise.passes());
     }
     return priced(Body.of(statement), place);
@@ -86,8 +88,17 @@ final class Scheduler {
         || (place.trips(loop) <= 1 && Loops.isInnermost(loop))) {
       return new Schedule(Body.of(loop), asItIs, Set.of());
     }
-    Schedule best = kept(loop, place, allowed);
+    Schedule best = new Schedule(Body.of(loop), asItIs, Set.of());
+    boolean descended = Loops.isInnermost(loop);
     for (Move move : allowed) {
+      if (!descended && !move.isDecisive()) {
+        if (best.cycles() * DECISIVE_GAIN < asItIs) {
+          return best;
+        }
+        Schedule kept = kept(loop, place, allowed);
+        best = score(best) < MARGIN * score(kept) ? best : kept;
+        descended = true;
+      }
       if (!isEnabled(move) || !moves.suits(move, loop, place, best) || attempts++ >= MAX_ATTEMPTS) {
         continue;
       }
@@ -117,9 +128,7 @@ final class Scheduler {
   }
 
   private Schedule kept(Loop loop, Place place, Set<Move> allowed) {
-    if (Loops.isInnermost(loop)) {
-      return priced(Body.of(loop), place);
-    }
+
     Schedule inner = best(loop.body(), place.inside(loop), allowed);
     Loop kept = loop.with(inner.body());
     return new Schedule(

@@ -3,16 +3,19 @@ package dev.loopopt.plan;
 import dev.loopopt.analysis.Facts;
 import dev.loopopt.ir.Apply;
 import dev.loopopt.ir.Arithmetic;
+import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Prim;
+import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How often a place in a kernel runs. A few points spread over the iteration space stand for all of
@@ -22,12 +25,15 @@ final class Visits {
   private static final int POINTS = 16;
 
   /** Stands for every size that was not seen. */
-  private static final int TYPICAL_SIZE = 256;
+  private static final long TYPICAL_SIZE = 256;
 
   private static final int TYPICAL_UNCOUNTED_TRIPS = 16;
 
-  /** The values of the enclosing indices, and the number of visits that they stand for. */
-  private record Point(Map<Var, Long> indices, double weight) {}
+  /** The values known at one point, and the number of visits that it stands for. */
+  private record Point(Map<Var, Long> values, double weight) {}
+
+  /** The first index of a range at one point, and the number of indices. */
+  private record Span(long from, long trips) {}
 
   private final Facts facts;
   private final boolean useObserved;
@@ -69,26 +75,29 @@ final class Visits {
     return meanTrips.getOrDefault(index, 1.0);
   }
 
+  /** An invariant's value, as seen or as is typical. */
+  long value(Expr invariant) {
+    Long value = value(invariant, points.get(0));
+    return value == null ? TYPICAL_SIZE : value;
+  }
+
   Visits inside(Loop loop) {
     Loop.Range range = loop.range();
     List<Point> inner = new ArrayList<>();
     double iterations = 0;
     for (int i = 0; i < POINTS; i++) {
       Point point = points.get(i);
-      if (range == null) {
-        inner.add(new Point(point.indices, point.weight * TYPICAL_UNCOUNTED_TRIPS));
+      if (range == null || point.weight == 0) {
+        inner.add(new Point(point.values, point.weight * TYPICAL_UNCOUNTED_TRIPS));
         continue;
       }
-      boolean guessed = isGuess(range.from()) && facts.isInvariant(range.to());
-      long from = guessed ? 0 : value(range.from(), point);
-      long span = (guessed ? TYPICAL_SIZE : value(range.to(), point)) - from;
-      long trips = Math.max(0, (span + range.step() - 1) / range.step());
+      Span span = span(range, point);
       // An odd multiplier visits each of the strata once, in another order at each depth.
-      int stratum = (i * (1 + 6 * point.indices.size()) + 5 * point.indices.size()) % POINTS;
-      Map<Var, Long> indices = new HashMap<>(point.indices);
-      indices.put(range.index(), from + trips * (2L * stratum + 1) / (2 * POINTS) * range.step());
-      inner.add(new Point(indices, point.weight * (double) trips));
-      iterations += point.weight * (double) trips;
+      int stratum = (i * (1 + 6 * meanTrips.size()) + 5 * meanTrips.size()) % POINTS;
+      long index = span.from + span.trips * (2L * stratum + 1) / (2 * POINTS) * range.step();
+      inner.add(
+          new Point(with(point.values, range.index(), index), point.weight * (double) span.trips));
+      iterations += point.weight * (double) span.trips;
     }
     Map<Var, Double> trips = new HashMap<>(meanTrips);
     if (range != null) {
@@ -97,9 +106,65 @@ final class Visits {
     return new Visits(facts, useObserved, inner, trips);
   }
 
-  /** An invariant's value, as seen or as is typical. */
-  long value(Expr invariant) {
-    return value(invariant, points.get(0));
+  /** A condition on data counts as true half of the time. */
+  Visits where(Expr condition) {
+    List<Point> taken = new ArrayList<>();
+    for (Point point : points) {
+      Long holds = isGuess(condition) ? null : value(condition, point);
+      taken.add(new Point(point.values, point.weight * (holds == null ? 0.5 : (double) holds)));
+    }
+    return new Visits(facts, useObserved, taken, meanTrips);
+  }
+
+  /** Learns how far a loop came, where a later loop goes on from there. */
+  Visits after(Stmt statement) {
+    if (statement.bodies().isEmpty() || statement.results().isEmpty()) {
+      return this;
+    }
+    List<Point> later = new ArrayList<>();
+    for (Point point : points) {
+      later.add(after(statement, point));
+    }
+    return new Visits(facts, useObserved, later, meanTrips);
+  }
+
+  private Point after(Stmt statement, Point point) {
+    Point end = point;
+    List<Expr> yields = List.of();
+    if (statement instanceof Loop loop && loop.isCounted()) {
+      Span span = span(loop.counted(), point);
+      long last = span.from + (span.trips - 1) * loop.counted().step();
+      end = new Point(with(point.values, loop.index(), last), point.weight);
+      yields = span.trips == 0 ? loop.inits() : loop.body().yields();
+    } else if (statement instanceof Stmt.If branch) {
+      Long holds = value(branch.condition(), point);
+      Body arm = holds == null || holds != 0 ? branch.then() : branch.otherwise();
+      for (Stmt inner : arm.statements()) {
+        end = after(inner, end);
+      }
+      yields = arm.yields();
+    }
+    Map<Var, Long> values = point.values;
+    for (int i = 0; i < yields.size(); i++) {
+      Long value = yields.get(i).type() == Prim.INT ? value(yields.get(i), end) : null;
+      values = value == null ? values : with(values, statement.results().get(i), value);
+    }
+    return new Point(values, point.weight);
+  }
+
+  private Span span(Loop.Range range, Point point) {
+    Long from = value(range.from(), point);
+    Long to = value(range.to(), point);
+    if (from == null || to == null) {
+      return new Span(0, TYPICAL_UNCOUNTED_TRIPS);
+    }
+    return new Span(from, Math.max(0, (to - from + range.step() - 1) / range.step()));
+  }
+
+  private static Map<Var, Long> with(Map<Var, Long> values, Var variable, long value) {
+    Map<Var, Long> more = new HashMap<>(values);
+    more.put(variable, value);
+    return more;
   }
 
   private boolean isGuess(Expr value) {
@@ -108,24 +173,39 @@ final class Visits {
         && (!useObserved || facts.observed(value).isEmpty());
   }
 
-  private long value(Expr expr, Point point) {
-    if (facts.isInvariant(expr) && !isGuess(expr)) {
+  /** This place, supposing that the given variables are zero and not of a typical size. */
+  Visits startingAtZero(Iterable<Var> variables) {
+    Map<Var, Long> zeros = new HashMap<>();
+    variables.forEach(variable -> zeros.put(variable, 0L));
+    List<Point> all = new ArrayList<>();
+    points.forEach(point -> all.add(new Point(zeros, point.weight)));
+    return new Visits(facts, useObserved, all, meanTrips);
+  }
+
+  private @Nullable Long value(Expr expr, Point point) {
+    if (!(expr.type() instanceof Prim type)) {
+      return null;
+    }
+    boolean isInvariant = facts.isInvariant(expr);
+    if (isInvariant && !isGuess(expr)) {
       return facts.observed(expr).orElse(TYPICAL_SIZE);
     }
-    if (expr instanceof Var variable) {
-      return point.indices.getOrDefault(variable, facts.isInvariant(expr) ? TYPICAL_SIZE : 0L);
+    if (expr instanceof Var variable && point.values.containsKey(variable)) {
+      return point.values.get(variable);
     }
     if (!(expr instanceof Apply apply)
         || !apply.op().isLanewise()
-        || !(expr.arg(0).type() instanceof Prim)
         || apply.op().form() == Op.Form.LIBRARY) {
-      return TYPICAL_SIZE;
+      return isInvariant && type.isInteger() ? TYPICAL_SIZE : null;
     }
     long[] args = new long[expr.args().size()];
     for (int i = 0; i < args.length; i++) {
-      args[i] = value(expr.arg(i), point);
+      Long arg = value(expr.arg(i), point);
+      if (arg == null) {
+        return null;
+      }
+      args[i] = arg;
     }
-    return Arithmetic.apply(
-        apply.op(), expr.type().lane(), expr.arg(args.length - 1).type().lane(), args);
+    return Arithmetic.apply(apply.op(), type, expr.arg(args.length - 1).type().lane(), args);
   }
 }
