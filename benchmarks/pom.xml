@@ -59,7 +59,7 @@
             <configuration>
               <skip>${skipProgram}</skip>
               <executable>java</executable>
-              <commandlineArgs>-classpath %classpath ${program} --agent "${project.basedir}/../agent/target/loopopt.jar" ${args}</commandlineArgs>
+              <commandlineArgs>-XX:+IgnoreUnrecognizedVMOptions --sun-misc-unsafe-memory-access=allow -classpath %classpath ${program} --agent "${project.basedir}/../agent/target/loopopt.jar" ${args}</commandlineArgs>
             </configuration>
           </execution>
         </executions>

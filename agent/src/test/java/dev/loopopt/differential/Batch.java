@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** Programs compiled into one folder, which run together in one JVM per configuration. */
@@ -35,9 +34,6 @@ final class Batch {
   private final Map<String, Program> programs = new LinkedHashMap<>();
   private final List<String> compileErrors = new ArrayList<>();
   private final List<String> flags;
-
-  /** The logs without the agent, for each JDK: they differ in messages and in printing numbers. */
-  private final Map<Path, Map<String, String>> expected = new ConcurrentHashMap<>();
 
   /** Programs that do not compile are left out. Every JVM gets the flags. */
   Batch(List<Program> candidates, Path parent, String... flags) throws IOException {
@@ -106,8 +102,7 @@ final class Batch {
     Path report = folder.resolve(configuration + ".json");
     List<String> agent = new ArrayList<>(flags);
     agent.addAll(configuration.flags(Program.PACKAGE, report));
-    Map<String, String> untouched =
-        expected.computeIfAbsent(configuration.jdk(), jdk -> logs(jdk, flags));
+    Map<String, String> untouched = logs(configuration.jdk(), flags);
     Map<String, String> actual = logs(configuration.jdk(), agent);
     Map<String, List<Remark>> remarks = remarksByClass(report);
     List<Outcome> outcomes = new ArrayList<>();

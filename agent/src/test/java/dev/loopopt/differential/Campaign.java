@@ -2,12 +2,14 @@ package dev.loopopt.differential;
 
 import dev.loopopt.differential.generator.Program;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -21,23 +23,37 @@ final class Campaign {
     this.folder = Files.createDirectories(folder).toAbsolutePath();
   }
 
-  Map<Configuration, Tally> run(long firstSeed, int count, List<Configuration> configurations)
-      throws IOException {
-    Map<Configuration, Tally> tallies = new EnumMap<>(Configuration.class);
-    configurations.forEach(configuration -> tallies.put(configuration, new Tally()));
+  /** Runs {@code count} programs in each configuration. No two configurations get the same seed. */
+  Map<Configuration, Tally> run(long firstSeed, int count, List<Configuration> configurations) {
+    return new EnumMap<>(
+        configurations.parallelStream()
+            .collect(
+                Collectors.toMap(
+                    configuration -> configuration,
+                    configuration ->
+                        run(
+                            firstSeed + (long) count * configurations.indexOf(configuration),
+                            count,
+                            configuration))));
+  }
+
+  private Tally run(long firstSeed, int count, Configuration configuration) {
+    Tally tally = new Tally();
     for (long seed = firstSeed; seed < firstSeed + count; seed += BATCH_SIZE) {
       LongStream seeds = LongStream.range(seed, Math.min(seed + BATCH_SIZE, firstSeed + count));
-      Batch batch = new Batch(seeds.mapToObj(Program::generate).toList(), folder);
-      if (!batch.compileErrors().isEmpty()) {
-        throw new IllegalStateException(
-            "the generator wrote bad Java:\n" + String.join("\n", batch.compileErrors()));
+      try {
+        Batch batch = new Batch(seeds.mapToObj(Program::generate).toList(), folder);
+        if (!batch.compileErrors().isEmpty()) {
+          throw new IllegalStateException(
+              "the generator wrote bad Java:\n" + String.join("\n", batch.compileErrors()));
+        }
+        batch.run(configuration).forEach(tally::add);
+        delete(batch.folder());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
       }
-      configurations.parallelStream()
-          .forEach(
-              configuration -> batch.run(configuration).forEach(tallies.get(configuration)::add));
-      delete(batch.folder());
     }
-    return tallies;
+    return tally;
   }
 
   /** Shrinks a failing program, keeps its files, and says how to run it. */

@@ -17,6 +17,9 @@ record Jvm(String output, String errors) {
       List.of(
           "-XX:TieredStopAtLevel=1",
           "-XX:+UseSerialGC",
+          // C1 drops the message of a null check that it has hoisted.
+          "-XX:-UseLoopInvariantCodeMotion",
+          "-XX:-RangeCheckElimination",
           "-Xmx1g",
           "-XX:-OmitStackTraceInFastThrow",
           "-XX:-CreateCoredumpOnCrash",

@@ -13,6 +13,9 @@ enum Variant {
   List<String> flags(Path agent) {
     // Page faults on a fresh heap would otherwise count as the job's time.
     List<String> flags = new ArrayList<>(List.of("-Xms512m", "-Xmx2g", "-XX:+AlwaysPreTouch"));
+    // JMH uses Unsafe, and each fork would say so in the middle of the table.
+    flags.addAll(
+        List.of("-XX:+IgnoreUnrecognizedVMOptions", "--sun-misc-unsafe-memory-access=allow"));
     if (this != STOCK) {
       flags.add("-javaagent:" + agent);
     }

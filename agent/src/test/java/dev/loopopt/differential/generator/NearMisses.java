@@ -82,8 +82,9 @@ final class NearMisses {
           "<i:LO:n>{<j:LO:m>{C[i][j] = dot($Rows0[i], $Rows1[j], p);}}");
 
   private static final Pattern LOOP = Pattern.compile("<(-?)(\\w):([^:]+):([^>]+)>");
+  private static final String SUBSCRIPT = "\\[((?:indices\\[i]|[^\\[\\]])+)]";
   private static final Pattern ELEMENT =
-      Pattern.compile("\\b([A-DU-X])\\[([^\\[\\]]+(?:\\[i])?)](?:\\[([^\\[\\]]+(?:\\[i])?)])?");
+      Pattern.compile("\\b([A-DU-X])" + SUBSCRIPT + "(?:" + SUBSCRIPT + ")?");
 
   private final Dice dice;
   private final boolean cubic;

@@ -98,7 +98,7 @@ public record Program(long seed, int extent, Code body) {
                 "%s",
                 "%s",
                 "%s",
-                "try {%s} catch (RuntimeException e) {intAcc3 ^= e.toString().hashCode();}",
+                "try {%s} catch (RuntimeException e) {return java.util.Arrays.asList(e, LOCALS);}",
                 "try {%s} finally {intField1++;}",
                 "synchronized (Object.class) {%s}")
             .formatted(body.text());
@@ -135,6 +135,9 @@ public record Program(long seed, int extent, Code body) {
             + "return java.util.Arrays.asList("
             + String.join(", ", locals.keySet())
             + ");";
+    statements =
+        statements.replace(
+            "LOCALS", String.join(", ", locals.isEmpty() ? List.of("0") : locals.keySet()));
     if (inLambda) {
       statements =
           "java.util.function.Supplier<Object> lambda = () -> {"
