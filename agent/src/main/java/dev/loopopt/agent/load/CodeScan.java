@@ -21,13 +21,23 @@ final class CodeScan {
   private static final int ILOAD_0 = 26;
   private static final int WIDE = 196;
 
-  private static final int NUMERIC_ARRAY = 1;
+  private static final int NUMERIC_LOAD = 1;
   private static final int CHAR_ARRAY = 2;
   private static final int ARITHMETIC = 4;
   private static final int FLOATING = 8;
   private static final int INDEXED_CALL = 16;
-  private static final int ALLOCATION = 32;
-  private static final int WALKS = 64;
+  private static final int WALKS = 32;
+  private static final int NUMERIC_STORE = 64;
+  private static final int MULTIPLICATION = 128;
+
+  /** Allocates, or stores into a field or an array of references, as parsers and tables do. */
+  private static final int BOOKKEEPING = 256;
+
+  /** Any nest in a class this small is cheap to give sites. */
+  private static final int TINY_CLASS_BYTES = 8000;
+
+  /** A longer method that does only integer work is more often a codec or a parser than a kernel. */
+  private static final int FOCUSED_METHOD_BYTES = 900;
 
   private final byte[] bytes;
   private final int start;
@@ -68,15 +78,24 @@ final class CodeScan {
       boolean nested = loop.getKey() < outerEnd;
       outerEnd = Math.max(outerEnd, loop.getValue());
       int traits = traits(loop.getKey(), loop.getValue());
-      works |= (traits & (NUMERIC_ARRAY | CHAR_ARRAY | ARITHMETIC | INDEXED_CALL)) != 0;
-      int integerKernel = NUMERIC_ARRAY | ARITHMETIC;
-      numeric |= (traits & FLOATING) != 0;
-      numeric |= nested && (traits & (integerKernel | ALLOCATION)) == integerKernel;
+      works |= (traits & (NUMERIC_LOAD | NUMERIC_STORE | CHAR_ARRAY | ARITHMETIC | INDEXED_CALL)) != 0;
+      numeric |= (traits & FLOATING) != 0 || (nested && isIntegerKernel(traits));
       brief &= !nested && (traits & WALKS) != 0;
     }
     // An initializer runs once, and typically fills a small table.
     return new MethodShape(
         position, name, end - start, works, numeric && !name.equals("<clinit>"), brief);
+  }
+
+  private boolean isIntegerKernel(int traits) {
+    if ((traits & BOOKKEEPING) != 0 || (traits & ARITHMETIC) == 0) {
+      return false;
+    } else if (bytes.length < TINY_CLASS_BYTES) {
+      return (traits & (NUMERIC_LOAD | CHAR_ARRAY)) != 0;
+    }
+    return end - start < FOCUSED_METHOD_BYTES
+        && (traits & NUMERIC_LOAD) != 0
+        && (traits & (NUMERIC_STORE | MULTIPLICATION)) != 0;
   }
 
   private int traits(int from, int to) {
@@ -100,22 +119,25 @@ final class CodeScan {
   }
 
   private static int trait(int opcode) {
+    return switch (opcode) {
+      case Opcodes.IMUL, Opcodes.LMUL -> ARITHMETIC | MULTIPLICATION;
+      case Opcodes.CALOAD, Opcodes.CASTORE -> CHAR_ARRAY;
+      case Opcodes.AALOAD -> 0;
+      case Opcodes.AASTORE, Opcodes.PUTFIELD, Opcodes.NEW, Opcodes.NEWARRAY, Opcodes.ANEWARRAY -> BOOKKEEPING;
+      default -> traitOfRange(opcode);
+    };
+  }
+
+  private static int traitOfRange(int opcode) {
     if (opcode >= Opcodes.IADD && opcode <= Opcodes.DNEG) {
       // These come in fours: int, long, float, double.
       return (opcode - Opcodes.IADD) % 4 < 2 ? ARITHMETIC : ARITHMETIC | FLOATING;
     } else if (opcode >= Opcodes.ISHL && opcode <= Opcodes.LXOR) {
       return ARITHMETIC;
-    } else if (opcode >= Opcodes.FCMPL && opcode <= Opcodes.DCMPG) {
-      return FLOATING;
-    } else if (opcode == Opcodes.CALOAD || opcode == Opcodes.CASTORE) {
-      return CHAR_ARRAY;
-    } else if (opcode == Opcodes.AALOAD || opcode == Opcodes.AASTORE) {
-      return 0;
-    } else if (opcode >= Opcodes.NEW && opcode <= Opcodes.ANEWARRAY) {
-      return ALLOCATION;
+    } else if (opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD) {
+      return NUMERIC_LOAD;
     }
-    boolean loads = opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD;
-    return loads || (opcode >= Opcodes.IASTORE && opcode <= Opcodes.SASTORE) ? NUMERIC_ARRAY : 0;
+    return opcode >= Opcodes.IASTORE && opcode <= Opcodes.SASTORE ? NUMERIC_STORE : 0;
   }
 
   private static int length(byte[] bytes, int start, int at) {

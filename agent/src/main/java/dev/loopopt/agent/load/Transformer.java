@@ -44,7 +44,7 @@ public final class Transformer implements ClassFileTransformer {
         }
         wanted = Thread.currentThread().equals(promoter) || forget(redefined);
       }
-      if (loader == null || name == null || !isApplication(module, domain)) {
+      if (loader == null || name == null || name.startsWith("jdk/internal/") || !isApplication(module, domain)) {
         return null;
       }
       String className = name.replace('/', '.');
