@@ -40,7 +40,7 @@ record Compilation(Options options, Remark.Place place, Members members, NativeC
             new Environment.Live(arguments, members),
             this::dump);
     Plan plan = Planner.plan(lifted, environment);
-    Progress progress = new Progress(host.counters(), depth(lifted.body()) > 1);
+    Progress progress = new Progress(host.counters(), depth(lifted.body()) > 1, host.loop().innermost());
     MethodHandle gate = KernelLoader.load(plan.gate(), members, null);
     if (!(plan instanceof Plan.Kernel kernel)) {
       Declined why = new Declined(Cause.TOO_SMALL, "too few iterations so far", 0);

@@ -68,12 +68,21 @@ final class Dispatch {
     return foldArguments(waits ? afterWaiting.dynamicInvoker() : idle, hook(listener, type));
   }
 
+  List<Class<?>> parameters() {
+    return type.parameterList();
+  }
+
+  /** Runs the target when a test of the leading parameters says so. */
+  MethodHandle when(MethodHandle test, MethodHandle target) {
+    return guardWithTest(test, target, idle);
+  }
+
   MethodHandle idle() {
     return idle;
   }
 
   MethodHandle gated(MethodHandle gate, MethodHandle target) {
-    return guardWithTest(gate.asType(type.changeReturnType(boolean.class)), target, idle);
+    return when(gate.asType(type.changeReturnType(boolean.class)), target);
   }
 
   /**

@@ -18,6 +18,12 @@ final class Kernels {
 
   private static final long FIRST_RETRIAL = 256;
 
+  /** A kernel that promises less than this is timed against the original loop. */
+  private static final double SURE_GAIN = 2.5;
+
+  /** HotSpot has compiled a kernel by this age. */
+  private static final long MATURE_NANOS = 2_500_000_000L;
+
   private final Site site;
   private final Dispatch dispatch;
   private final Outcome outcome;
@@ -27,6 +33,11 @@ final class Kernels {
   private final MethodHandle steady;
   private final MethodHandle watched;
   private final MethodHandle quiet;
+  private final MethodHandle gate;
+  private final MethodHandle chain;
+  private final long born = System.nanoTime();
+  private boolean doubtful;
+  private @Nullable Race race;
   private int recompiles;
   private long failures;
   private long retrialAt = FIRST_RETRIAL;
@@ -48,7 +59,9 @@ final class Kernels {
     versions.add(0, kernel);
     recompiles = earlier == null ? 0 : earlier.recompiles;
     progress = added.progress();
-    MethodHandle chain =
+    gate = added.gate();
+    doubtful = !always && added.gain() < SURE_GAIN && (progress.innermost() || !progress.counters().isEmpty());
+    chain =
         dispatch.chain(versions, outcome.runs(), dispatch.telling(this::failed, false));
     steady = dispatch.gated(added.gate(), chain);
     watched = always ? steady : dispatch.gated(added.gate(), dispatch.watched(chain, this::ran));
@@ -64,6 +77,26 @@ final class Kernels {
     trial = new Trial(progress);
     dispatch.set(watched);
     dispatch.release(quiet);
+  }
+
+  /** Moves the race on. Only the sampler's thread calls this, when it finds the loop running. */
+  void sampled(long now) {
+    if (race != null) {
+      Race.Result result = race.advance(now);
+      race = result == Race.Result.RUNNING ? race : null;
+      if (result == Race.Result.KERNEL_STAYS) {
+        site.retarget(this, trial == null ? steady : watched);
+      } else if (result == Race.Result.KERNEL_LOSES) {
+        site.retire(this, new Declined(Cause.NO_GAIN, "the kernel measured slower than the loop", 0));
+      }
+    } else if (doubtful && trial == null && now - born > MATURE_NANOS) {
+      doubtful = false;
+      Progress.Counter counter = progress.innermost() ? null : progress.counters().get(0);
+      race = new Race(counter == null ? 0 : Integer.signum(counter.step()), now);
+      int position = counter == null ? 0 : counter.parameter();
+      MethodHandle referee = race.referee(dispatch.parameters().subList(0, position));
+      site.retarget(this, dispatch.gated(gate, dispatch.when(referee, chain)));
+    }
   }
 
   private void failed(@Nullable Object[] arguments) {

@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
  * Tells from a loop's counters how far a kernel got.
  *
  * @param nested whether an iteration holds loops of its own, inlined ones included
+ * @param innermost whether the site is consulted only on entry
  */
-public record Progress(List<Counter> counters, boolean nested) {
+public record Progress(List<Counter> counters, boolean nested, boolean innermost) {
   /** The iterations of a plain loop that repay a kernel call. */
   private static final double LEAST_PLAIN = 6;
 
@@ -42,7 +43,7 @@ public record Progress(List<Counter> counters, boolean nested) {
     return !counters.isEmpty() && iterations < calls * (nested ? LEAST_NESTED : LEAST_PLAIN);
   }
 
-  static int value(@Nullable Object counter) {
+  private static int value(@Nullable Object counter) {
     return counter instanceof Integer boxed ? boxed : 0;
   }
 }

@@ -54,7 +54,7 @@ public final class Site {
   private final Outcome outcome;
   private @Nullable MutableCallSite onOff;
   private @Nullable Dispatch dispatch;
-  private @Nullable Kernels kernels;
+  private volatile @Nullable Kernels kernels;
   private volatile State state = State.COLD;
   private volatile boolean hot;
   private volatile long openedAt;
@@ -121,6 +121,10 @@ public final class Site {
     }
     if (hot && state == State.COLD && (parent == null || parent.leavesInnerLoops(now))) {
       open();
+    }
+    Kernels running = kernels;
+    if (running != null) {
+      running.sampled(now);
     }
   }
 
