@@ -1,6 +1,7 @@
 package dev.loopopt.agent.compile;
 
 import dev.loopopt.agent.site.LoopInfo;
+import dev.loopopt.agent.site.Preparation;
 import dev.loopopt.agent.site.Progress;
 import dev.loopopt.agent.site.Site;
 import dev.loopopt.bytecode.flow.Block;
@@ -9,6 +10,7 @@ import dev.loopopt.bytecode.flow.MethodFlow;
 import dev.loopopt.bytecode.flow.NaturalLoop;
 import dev.loopopt.bytecode.lift.program.ClassSource;
 import dev.loopopt.bytecode.site.Fingerprint;
+import dev.loopopt.options.Options;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import java.lang.reflect.Modifier;
@@ -26,11 +28,12 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** A site's loop, found again in the code that its class runs now. */
 record HostLoop(Class<?> host, MethodFlow flow, NaturalLoop loop) {
-  static HostLoop find(Site site, ClassSource classes) {
+  static HostLoop find(Site site, ClassSource classes, Options options) {
     LoopInfo info = site.loop();
     Class<?> host = classes.loaded(site.loader(), info.place().className());
     byte[] bytes = host == null ? null : classes.bytes(host);
-    MethodNode method = bytes == null ? null : read(bytes, info.method());
+    MethodNode method =
+        bytes == null ? null : read(Preparation.apply(bytes, options, said -> {}), info.method());
     if (host == null || method == null || Fingerprint.of(method) != info.fingerprint()) {
       throw new Declined(Cause.UNSUPPORTED, "a method that another agent changes later", 0);
     }

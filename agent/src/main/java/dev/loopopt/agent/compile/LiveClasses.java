@@ -4,6 +4,7 @@ import dev.loopopt.agent.jvm.ClassFiles;
 import dev.loopopt.agent.jvm.Internals;
 import dev.loopopt.agent.site.Site;
 import dev.loopopt.agent.site.SiteTable;
+import dev.loopopt.bytecode.aot.BuildSites;
 import dev.loopopt.bytecode.lift.program.ClassSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,8 @@ record LiveClasses(Site site, SiteTable table, Internals internals, ClassFiles f
   @Override
   public byte @Nullable [] bytes(Class<?> type) {
     table.depend(site, type);
-    return files.of(type);
+    byte[] bytes = files.of(type);
+    return bytes == null ? null : BuildSites.strip(bytes);
   }
 
   @Override

@@ -40,7 +40,7 @@ public final class SiteCompiler implements Compiler {
     journal.trace("compiling " + site.loop().place());
     try {
       LiveClasses classes = new LiveClasses(site, table, internals, files);
-      HostLoop host = HostLoop.find(site, classes);
+      HostLoop host = HostLoop.find(site, classes, options);
       LiveMembers members = new LiveMembers(internals, host.host());
       return new Compilation(options, site.loop().place(), members, nativeCode())
           .run(host, classes, arguments);

@@ -5,6 +5,7 @@ import dev.loopopt.agent.site.LoopInfo;
 import dev.loopopt.agent.site.Services;
 import dev.loopopt.agent.site.Site;
 import dev.loopopt.agent.site.SiteTable;
+import dev.loopopt.bytecode.emit.SyntheticMethods;
 import dev.loopopt.bytecode.flow.MethodFlow;
 import dev.loopopt.bytecode.flow.NaturalLoop;
 import dev.loopopt.bytecode.site.Fingerprint;
@@ -60,6 +61,7 @@ final class Instrumenter extends ClassVisitor {
     Instrumenter instrumenter = new Instrumenter(writer, services, owner, holders);
     for (MethodShape method : methods) {
       if ((method.works() || services.options().compileAlways())
+          && !method.name().startsWith(SyntheticMethods.PREFIX)
           && services.options().selects(owner.replace('/', '.'), method.name())) {
         instrumenter.chosen.put(method.position(), method);
       }

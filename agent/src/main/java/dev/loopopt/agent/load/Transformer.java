@@ -2,6 +2,7 @@ package dev.loopopt.agent.load;
 
 import dev.loopopt.agent.jvm.ClassFiles;
 import dev.loopopt.agent.jvm.Stacks;
+import dev.loopopt.agent.site.Preparation;
 import dev.loopopt.agent.site.Services;
 import dev.loopopt.agent.site.SiteTable;
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +46,10 @@ public final class Transformer implements ClassFileTransformer {
         }
         wanted = Thread.currentThread().equals(promoter) || forget(redefined);
       }
-      if (loader == null || name == null || name.startsWith("jdk/internal/") || !isApplication(module, domain)) {
+      if (loader == null
+          || name == null
+          || name.startsWith("jdk/internal/")
+          || !isApplication(module, domain)) {
         return null;
       }
       String className = name.replace('/', '.');
@@ -53,14 +58,22 @@ public final class Transformer implements ClassFileTransformer {
       }
       ClassScan scan = new ClassScan(bytes);
       wanted |= scan.isPromising() || services.wantsAtLoad(className);
-      if (!wanted || scan.methods().isEmpty()) {
-        return null;
-      }
-      return Instrumenter.instrument(services, table, loader, domain, bytes, scan.methods());
+      return wanted && !scan.methods().isEmpty() ? rewrite(loader, domain, bytes, scan) : null;
     } catch (IOException | RuntimeException | Error e) {
       services.journal().failed(String.valueOf(name).replace('/', '.'), e);
       return null;
     }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // An unchanged class keeps its array.
+  private byte @Nullable [] rewrite(
+      ClassLoader loader, @Nullable ProtectionDomain domain, byte[] original, ClassScan scan)
+      throws IOException {
+    byte[] prepared = Preparation.apply(original, services.options(), services.journal());
+    boolean changed = prepared != original;
+    List<MethodShape> methods = (changed ? new ClassScan(prepared) : scan).methods();
+    byte[] withSites = Instrumenter.instrument(services, table, loader, domain, prepared, methods);
+    return withSites == null && changed ? prepared : withSites;
   }
 
   /** The scan of a loaded class that may have sites and has none, or else null. */

@@ -16,12 +16,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Collects remarks, prints those that were asked for, and writes the report and profile at exit.
  */
-public final class Journal {
+public final class Journal implements Consumer<Remark> {
   private static final int MAX_RECORDS = 100_000;
 
   private final Options options;
@@ -70,7 +71,8 @@ public final class Journal {
   }
 
   /** Records a remark that no later one replaces. */
-  public void add(Remark remark) {
+  @Override
+  public void accept(Remark remark) {
     announce(remark);
     keep(others, remark);
   }
@@ -99,7 +101,7 @@ public final class Journal {
     // ASM rejects a class-file version that it does not know with this exception.
     boolean tooNew = String.valueOf(e.getMessage()).startsWith("Unsupported class file");
     Declined why = new Declined(tooNew ? Cause.LIMIT : Cause.INTERNAL_ERROR, e.toString(), 0);
-    add(Remark.missed(new Remark.Place(className, "*", 0), why));
+    accept(Remark.missed(new Remark.Place(className, "*", 0), why));
   }
 
   /** Shows the stack trace of a failure inside loopopt, at the highest verbosity. */

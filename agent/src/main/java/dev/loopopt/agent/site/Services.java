@@ -9,6 +9,8 @@ public record Services(
     Options options, Journal journal, Internals internals, CompileQueue queue, Compiler compiler) {
   /** Whether a class gets its sites as it loads, whatever its loops look like. */
   public boolean wantsAtLoad(String className) {
-    return options.compileAlways() || journal.wasHot(className);
+    return options.compileAlways()
+        || journal.wasHot(className)
+        || Preparation.rewritesInPlace(options);
   }
 }

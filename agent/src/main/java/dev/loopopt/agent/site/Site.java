@@ -274,7 +274,7 @@ public final class Site {
       services.journal().fault(loop.place().toString(), e);
       Declined why = new Declined(Cause.INTERNAL_ERROR, String.valueOf(e), 0);
       if (giveUp(why)) {
-        services.journal().add(Remark.missed(loop.place(), why));
+        services.journal().accept(Remark.missed(loop.place(), why));
       }
     }
   }

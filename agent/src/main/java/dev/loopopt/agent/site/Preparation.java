@@ -1,0 +1,24 @@
+package dev.loopopt.agent.site;
+
+import dev.loopopt.bytecode.aot.BuildSites;
+import dev.loopopt.bytecode.inplace.InPlace;
+import dev.loopopt.options.Options;
+import dev.loopopt.remark.Remark;
+import java.util.function.Consumer;
+
+/** What happens to a class before it gets sites. The compiler repeats it to find the same loops. */
+public final class Preparation {
+  private Preparation() {}
+
+  /** Whether {@link #apply} may change a class that is not getting sites. */
+  public static boolean rewritesInPlace(Options options) {
+    // The first test keeps the passes' classes from loading under default options.
+    return (!options.forced().isEmpty() || options.unroll() > 0) && InPlace.isRequested(options);
+  }
+
+  /** Removes build-time sites and runs the forced in-place passes. May return the same array. */
+  public static byte[] apply(byte[] bytes, Options options, Consumer<Remark> remarks) {
+    byte[] stripped = BuildSites.strip(bytes);
+    return rewritesInPlace(options) ? InPlace.rewrite(stripped, options, remarks) : stripped;
+  }
+}
