@@ -9,7 +9,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -25,16 +25,14 @@ final class Campaign {
 
   /** Runs {@code count} programs in each configuration. No two configurations get the same seed. */
   Map<Configuration, Tally> run(long firstSeed, int count, List<Configuration> configurations) {
-    return new EnumMap<>(
-        configurations.parallelStream()
-            .collect(
-                Collectors.toMap(
-                    configuration -> configuration,
-                    configuration ->
-                        run(
-                            firstSeed + (long) count * configurations.indexOf(configuration),
-                            count,
-                            configuration))));
+    List<Tally> results =
+        IntStream.range(0, configurations.size())
+            .parallel()
+            .mapToObj(i -> run(firstSeed + (long) count * i, count, configurations.get(i)))
+            .toList();
+    Map<Configuration, Tally> tallies = new EnumMap<>(Configuration.class);
+    configurations.forEach(each -> tallies.put(each, results.get(configurations.indexOf(each))));
+    return tallies;
   }
 
   private Tally run(long firstSeed, int count, Configuration configuration) {

@@ -13,7 +13,7 @@ final class Tally {
   private int programs;
   private int withKernel;
 
-  synchronized void add(Batch.Outcome outcome) {
+  void add(Batch.Outcome outcome) {
     programs++;
     if (outcome.fault() != null) {
       faults.add(outcome);
@@ -28,22 +28,22 @@ final class Tally {
         .forEach(event -> events.merge(event, 1, Integer::sum));
   }
 
-  synchronized List<Batch.Outcome> faults() {
+  List<Batch.Outcome> faults() {
     return List.copyOf(faults);
   }
 
   /** The share of programs in which a kernel passed its guards. */
-  synchronized int percentWithKernel() {
+  int percentWithKernel() {
     return 100 * withKernel / programs;
   }
 
   /** The share of programs that ran a kernel made with the given pass. */
-  synchronized int percentWith(String pass) {
+  int percentWith(String pass) {
     return 100 * events.getOrDefault(pass, 0) / programs;
   }
 
   @Override
-  public synchronized String toString() {
+  public String toString() {
     return "%d programs, %d faults, %d%% ran a kernel %s"
         .formatted(programs, faults.size(), percentWithKernel(), events);
   }
