@@ -31,6 +31,7 @@ public final class Exprs {
       case MASK_BITS -> Prim.LONG;
       case ROW -> args.get(0).type() instanceof Type.Array rows ? rows.element() : last;
       case COMPRESS, EXPAND -> args.get(0).type();
+      case EXTRACT -> args.get(0).type() instanceof Type.Vector vector ? vector.lane() : last;
       default -> last;
     };
   }

@@ -81,8 +81,8 @@ public final class Fuse {
     List<Expr> values = new ArrayList<>();
     for (Loop loop : List.of(first, second)) {
       Loop.Range range = loop.counted();
-      values.addAll(
-          out.add(Ranges.part(loop, range.from(), Ranges.min(range.to(), from), loop.inits())));
+      Loop head = Ranges.part(loop, range.from(), Ranges.min(range.to(), from), loop.inits());
+      values.addAll(from.equals(range.from()) ? loop.inits() : out.add(head));
     }
     values = out.add(joined(first, second, from, to, values));
     List<Expr> results = new ArrayList<>();

@@ -9,7 +9,7 @@ final class Syntax {
   /** Words that cannot name a variable. */
   static final Set<String> RESERVED =
       Set.of(
-          "routine native let load store get put check call if else for loop break yield when step carry true false null const"
+          "routine native let load store get put check call if else for loop break yield when step carry of true false null const"
               .split(" ", -1));
 
   /** Operators, which bind as in Java. */
