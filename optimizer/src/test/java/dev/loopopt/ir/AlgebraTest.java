@@ -14,7 +14,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class AlgebraTest {
   private static final long[] EDGES = {
-    0, 1, -1, 2, 8, 31, 32, 127, 128, 255, 256, 65535, Integer.MIN_VALUE, Integer.MAX_VALUE, Long.MIN_VALUE
+    0,
+    1,
+    -1,
+    2,
+    8,
+    31,
+    32,
+    127,
+    128,
+    255,
+    256,
+    65535,
+    Integer.MIN_VALUE,
+    Integer.MAX_VALUE,
+    Long.MIN_VALUE
   };
   private static final double[] REALS = {0, -0.0, 1, 2, 0.5, Double.NaN, Double.MIN_VALUE};
   private static final List<Prim> TYPES =
@@ -81,7 +95,8 @@ class AlgebraTest {
 
   private static Expr simplified(Expr plain) {
     return plain instanceof Apply apply
-        ? Exprs.apply(apply.op(), apply.type(), apply.args().stream().map(AlgebraTest::simplified).toList())
+        ? Exprs.apply(
+            apply.op(), apply.type(), apply.args().stream().map(AlgebraTest::simplified).toList())
         : plain;
   }
 
@@ -98,7 +113,8 @@ class AlgebraTest {
         yield exactly(Op.CONVERT, type, exactly(Op.SELECT, other, condition(a, b), first, second));
       }
       case 3, 4 -> exactly(Op.SELECT, type, condition(a, b), near(a), near(b));
-      default -> exactly(pick(type.isFloating() || random.nextBoolean() ? ON_REALS : ON_BITS), type, a, b);
+      default ->
+          exactly(pick(type.isFloating() || random.nextBoolean() ? ON_REALS : ON_BITS), type, a, b);
     };
   }
 

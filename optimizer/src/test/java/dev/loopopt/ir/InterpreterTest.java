@@ -47,10 +47,12 @@ class InterpreterTest {
         routine f(a: int[]) {
           v: intx4 = load a[lanes(intx4: 2, 1, 0, 99)] when first_lanes(boolx4: 3)
           store a[1] = v when first_lanes(boolx4: 2)
-        }""",
+        }\
+        """,
         a);
     assertArrayEquals(new int[] {1, 3, 2}, a);
-    assertThrows(IllegalStateException.class, () -> run("routine f(a: int[]) { store a[3] = 0 }", a));
+    assertThrows(
+        IllegalStateException.class, () -> run("routine f(a: int[]) { store a[3] = 0 }", a));
   }
 
   @Test
@@ -64,7 +66,8 @@ class InterpreterTest {
             yield i + 1
           }
           yield r
-        }""";
+        }\
+        """;
     assertEquals(List.of(4), run(text, 3));
     assertThrows(Interpreter.CheckFailed.class, () -> run(text, 0));
   }
@@ -74,7 +77,8 @@ class InterpreterTest {
     String text =
         """
         native routine twice(x: float) { yield x + x }
-        routine f(x: float) { y: float = call twice(x + 1.0f) yield x, y }""";
+        routine f(x: float) { y: float = call twice(x + 1.0f) yield x, y }\
+        """;
     assertEquals(List.of(1.5f, 5f), run(text, 1.5f));
   }
 

@@ -126,7 +126,9 @@ class IrFilesTest {
 
   private static Object array(Type type, List<String> lengths, Random random) {
     if (!(type instanceof Type.Array array)) {
-      return type == Prim.DOUBLE ? (Object) random.nextGaussian() : (Object) (byte) random.nextInt();
+      return type == Prim.DOUBLE
+          ? (Object) random.nextGaussian()
+          : (Object) (byte) random.nextInt();
     }
     int[] shape = lengths.stream().mapToInt(Integer::parseInt).toArray();
     Object filled = Array.newInstance(array.leaf().lane().javaClass(), shape);

@@ -33,7 +33,8 @@ public final class Probe implements Members {
 
   @Override
   public MethodHandle method(MethodRef method) {
-    return find(() -> MethodHandles.lookup().unreflect(Probe.class.getMethod(method.name(), int.class)));
+    return find(
+        () -> MethodHandles.lookup().unreflect(Probe.class.getMethod(method.name(), int.class)));
   }
 
   private interface Search {

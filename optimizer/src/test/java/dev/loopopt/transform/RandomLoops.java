@@ -30,7 +30,8 @@ final class RandomLoops {
     Random values = new Random(seed * 0x9E3779B97F4A7C15L);
     int[] a = values.ints(LENGTH, -9, 9).toArray();
     int[] b = aliased && values.nextBoolean() ? a : values.ints(LENGTH).toArray();
-    return List.of(a, b, values.nextInt(14) - 1, values.nextInt(9) - 1, values.nextInt(), new Probe());
+    return List.of(
+        a, b, values.nextInt(14) - 1, values.nextInt(9) - 1, values.nextInt(), new Probe());
   }
 
   String routine() {
@@ -58,9 +59,15 @@ final class RandomLoops {
       inits.add(variable + ": int = " + (variable.equals(index) ? "0" : one("0", "1", any(outer))));
     }
     String from = one("0", "0", "0", "1", "m", around.isEmpty() ? "-1" : any(around));
-    String to = one("n", "n", "n - 1", "m", "3", "6", around.isEmpty() ? "n" : any(around) + " + 1");
+    String to =
+        one("n", "n", "n - 1", "m", "3", "6", around.isEmpty() ? "n" : any(around) + " + 1");
     String range = "for " + index + " in " + from + " .. " + to + one("", "", "", "", " step 3");
-    line(declare(results) + (counted ? range : "loop") + " carry (" + String.join(", ", inits) + ") {");
+    line(
+        declare(results)
+            + (counted ? range : "loop")
+            + " carry ("
+            + String.join(", ", inits)
+            + ") {");
     List<String> values = Iterations.concat(outer, carried);
     values.add(index);
     int exit = counted ? -1 : random.nextInt(2);
@@ -80,7 +87,12 @@ final class RandomLoops {
       next.add(
           own.equals(index)
               ? index + " + 1"
-              : one(own + " + " + term, own + " + " + term, "max(" + own + ", " + term + ")", term, other));
+              : one(
+                  own + " + " + term,
+                  own + " + " + term,
+                  "max(" + own + ", " + term + ")",
+                  term,
+                  other));
     }
     line(yielding(next));
     outer.addAll(results);
@@ -103,7 +115,10 @@ final class RandomLoops {
     } else if (choice < 7) {
       line(result + ": int = load " + element + when);
     } else if (checks) {
-      line("check " + one("false", "k < 0 | n < 9", condition(values, indices) + " | m < 3") + " else exit");
+      line(
+          "check "
+              + one("false", "k < 0 | n < 9", condition(values, indices) + " | m < 3")
+              + " else exit");
       return;
     } else if (choice < 9) {
       line("store " + element + " = " + value + when);
@@ -131,7 +146,8 @@ final class RandomLoops {
     String own = indices.get(indices.size() - 1);
     String flat = indices.get(0) + " * n + " + own;
     String masked = "(" + any(values) + " & 3)";
-    return one(own, own, own, own + " + 1", "0", own + " * 2", flat, masked, small(indices)) + " + 64";
+    return one(own, own, own, own + " + 1", "0", own + " * 2", flat, masked, small(indices))
+        + " + 64";
   }
 
   private String small(List<String> indices) {

@@ -29,7 +29,8 @@ class RandomPassesTest {
       trial.apply(seed % 2 == 0 ? "simplify" : "if-convert");
       shrunk += trial.text().length() < text.length() ? 1 : 0;
       compare(trial, loops, seed);
-      List.of("if-convert", "simplify", seed % 3 == 0 ? "share" : "share hoisting").forEach(trial::apply);
+      List.of("if-convert", "simplify", seed % 3 == 0 ? "share" : "share hoisting")
+          .forEach(trial::apply);
       compare(trial, loops, seed);
     }
     assertTrue(shrunk > (END - FIRST) / 3, "only " + shrunk + " shrank");

@@ -92,7 +92,9 @@ final class Trial implements Facts {
     Interpreter interpreter = new Interpreter(new Probe()).limit(1_000_000);
     Object[] results = interpreter.bind(original.params(), arguments).run(code).toArray();
     Object[] state =
-        arguments.stream().map(value -> value instanceof Probe probe ? probe.state() : value).toArray();
+        arguments.stream()
+            .map(value -> value instanceof Probe probe ? probe.state() : value)
+            .toArray();
     return new Object[] {results, state};
   }
 
@@ -103,7 +105,9 @@ final class Trial implements Facts {
 
   @Override
   public OptionalLong observed(Expr invariant) {
-    return seen.canEvaluate(invariant) ? OptionalLong.of(seen.bits(invariant)) : OptionalLong.empty();
+    return seen.canEvaluate(invariant)
+        ? OptionalLong.of(seen.bits(invariant))
+        : OptionalLong.empty();
   }
 
   @Override

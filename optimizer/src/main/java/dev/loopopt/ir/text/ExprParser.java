@@ -129,7 +129,8 @@ final class ExprParser {
     String digits = text.replaceAll("[Lf]$", "");
     boolean real = text.contains(".") || text.endsWith("f");
     Prim whole = text.endsWith("L") ? Prim.LONG : Prim.INT;
-    Type type = given != null ? given : text.endsWith("f") ? Prim.FLOAT : real ? Prim.DOUBLE : whole;
+    Type type =
+        given != null ? given : text.endsWith("f") ? Prim.FLOAT : real ? Prim.DOUBLE : whole;
     if (type.isReference() || (real && !type.lane().isFloating())) {
       throw tokens.error(text + " is no " + type);
     }

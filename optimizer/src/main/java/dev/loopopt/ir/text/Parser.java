@@ -116,7 +116,8 @@ public final class Parser {
       results = tokens.list(this::declaration);
       tokens.expect("=");
     }
-    String keyword = tokens.take("let|load|store|get|put|check|call|if|for|loop|break", "a statement");
+    String keyword =
+        tokens.take("let|load|store|get|put|check|call|if|for|loop|break", "a statement");
     int wanted =
         switch (keyword) {
           case "let", "load", "get" -> 1;
@@ -218,7 +219,8 @@ public final class Parser {
 
   private Loop.Range range() {
     Var index = new Var(Prim.INT, tokens.name());
-    return new Loop.Range(index, after("in"), after(".."), tokens.accept("step") ? tokens.count() : 1);
+    return new Loop.Range(
+        index, after("in"), after(".."), tokens.accept("step") ? tokens.count() : 1);
   }
 
   private Stmt loop(List<Var> results, Loop.@Nullable Range range) {
