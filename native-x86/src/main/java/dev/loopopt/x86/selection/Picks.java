@@ -113,7 +113,7 @@ final class Picks {
    */
   boolean slides(int period, int shift, int then) {
     for (int i = 0; i < bytes.length; i++) {
-      int over = then == ZERO ? ZERO : then + i + shift - period;
+      int over = then < 0 ? then : then + i + shift - period;
       if (bytes[i] != ANY && bytes[i] != (i % period + shift < period ? i + shift : over)) {
         return false;
       }
