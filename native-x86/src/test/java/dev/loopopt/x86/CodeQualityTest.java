@@ -81,7 +81,7 @@ class CodeQualityTest {
             });
     Data.store(out, ints, Const.of(0), total.get(0), Const.TRUE);
     assertEquals(
-        List.of("vmovups", "vpcmpltd", "vpcmpltd", "vpaddd", "add", "cmp", "jl"),
+        List.of("vmovups", "vpcmpltd", "vpcmpnled", "vpaddd", "add", "cmp", "jl"),
         innerLoop(Features.AVX512, List.of(ints, n), out.build()));
   }
 

@@ -11,6 +11,8 @@ import dev.loopopt.x86.machine.Memory;
 import dev.loopopt.x86.machine.Opcode;
 import dev.loopopt.x86.machine.Operand;
 import dev.loopopt.x86.machine.Register;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,15 +91,21 @@ final class Emitter {
     }
     Register mask = node.mask == null ? null : value(node.mask, block);
     Node initial = updates ? inputs.get(0) : node.fallback;
-    if (initial != null && initial.home == null) {
+    // In a loop, copying a hoisted constant is cheaper than loading it.
+    if (initial != null
+        && (initial.home == null || (block.depth > 0 && initial.opcode == VMOVUPS))) {
       value(initial, block);
     }
-    Instruction flags =
-        inputs.getLast().bank == Bank.FLAGS ? effect(inputs.getLast(), block) : null;
+    if (inputs.getLast().bank == Bank.FLAGS) {
+      // Only copies follow, and those leave the flags alone.
+      block.add(effect(inputs.getLast(), block));
+    }
     if (result != null) {
       operands[0] = result;
       if (initial != null) {
-        start(result, initial, block);
+        copy(result, initial, block);
+        // Reading the copy ends the original's life there, so that the two can coalesce.
+        Collections.replaceAll(Arrays.asList(operands), block.find(initial), result);
       }
     }
     if (isScattered(inputs)) {
@@ -108,22 +116,11 @@ final class Emitter {
         operands[2] = scratch(inputs.get(2), block);
       }
     }
-    if (flags != null) {
-      block.add(flags);
-    }
     Instruction instruction =
         new Instruction(node.opcode, node.size, operands).withImmediate(node.immediate);
     return mask == null
         ? instruction
         : instruction.withMask(mask, initial == null && node.bank == Bank.VECTOR);
-  }
-
-  /** In a loop, copying a hoisted constant is cheaper than loading it. */
-  private void start(Register result, Node initial, Block block) {
-    if (block.depth > 0 && initial.opcode == VMOVUPS) {
-      value(initial, block);
-    }
-    copy(result, initial, block);
   }
 
   private Register scratch(Node node, Block block) {
