@@ -17,9 +17,8 @@ record Jvm(String output, String errors) {
       List.of(
           "-XX:TieredStopAtLevel=1",
           "-XX:+UseSerialGC",
-          // C1 drops the message of a null check that it has hoisted.
-          "-XX:-UseLoopInvariantCodeMotion",
-          "-XX:-RangeCheckElimination",
+          // The interpreter's fused load from a char[] throws without the usual message.
+          "-XX:-RewriteFrequentPairs",
           "-Xmx1g",
           "-XX:-OmitStackTraceInFastThrow",
           "-XX:-CreateCoredumpOnCrash",
