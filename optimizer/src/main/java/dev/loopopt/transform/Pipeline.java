@@ -3,6 +3,7 @@ package dev.loopopt.transform;
 import static dev.loopopt.transform.LoopWalk.innerFirst;
 import static dev.loopopt.transform.LoopWalk.innermost;
 
+import dev.loopopt.analysis.Facts;
 import dev.loopopt.analysis.Induction;
 import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Body;
@@ -68,6 +69,11 @@ public final class Pipeline {
     return exposed == body
         ? new Result(body, List.of())
         : new Result(finish(Pass.PEEL, body, exposed, Aliasing.ANY), List.of(Pass.PEEL));
+  }
+
+  /** As {@link #beforeGuards(Body)}, and may add guards to the facts. */
+  public Result beforeGuards(Body body, Facts facts) {
+    return beforeGuards(options.allows(Pass.SPLIT) ? EdgeTests.run(body, facts) : body);
   }
 
   /** For a guarded body. It may add guards to the scope's facts. */

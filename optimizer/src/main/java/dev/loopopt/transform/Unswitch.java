@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * Always legal, since a condition is pure and total. It takes the conditions of branches, of
- * predicated accesses and of selects, and their invariant parts, while the copies fit a budget.
+ * predicated accesses and of selects, and their invariant parts, while the copies fit a budget. An
+ * outer loop is copied only for a branch around an inner loop: other tests there cost little.
  */
 public final class Unswitch {
   /** The statements and operations that all copies of a loop may hold together. */
@@ -70,15 +71,17 @@ public final class Unswitch {
   private static @Nullable Expr invariantCondition(Loop loop) {
     Set<Var> variant = Walk.defined(loop);
     List<Expr> conditions = new ArrayList<>();
+    boolean innermost = !Walk.has(loop.body(), Loop.class);
     for (Stmt statement : Walk.all(loop.body(), Stmt.class)) {
-      if (statement instanceof Stmt.If branch) {
+      if (statement instanceof Stmt.If branch
+          && (innermost || !Walk.all(branch, Loop.class).isEmpty())) {
         conditions.add(branch.condition());
-      } else if (statement instanceof Stmt.Access access) {
+      } else if (innermost && statement instanceof Stmt.Access access) {
         conditions.add(access.when());
       }
     }
     for (Expr expr : Walk.expressions(Walk.roots(loop.body()))) {
-      if (expr.is(Op.SELECT) && expr.usesAny(variant)) {
+      if (innermost && expr.is(Op.SELECT) && expr.usesAny(variant)) {
         conditions.add(expr.arg(0));
       }
     }

@@ -164,7 +164,7 @@ final class RandomLoops {
     String relation = one(" < ", " <= ", " == ");
     String plain =
         one(
-            small(indices) + relation + one("0", "n", "n - 1", "m", "k"),
+            one(small(indices), any(indices)) + relation + one("0", "n", "n - 1", "m", "k"),
             any(values) + relation + any(values),
             one("k < 0", "m < 4"));
     return random.nextInt(4) == 0

@@ -46,6 +46,7 @@ class RandomPassesTest {
       if (random.nextBoolean()) {
         trial.seeing(loops.arguments(seed));
       }
+      trial.apply("edge-tests");
       trial.apply("simplify distinct");
       int changes = 0;
       for (Pipeline.Step step : Trial.STEPS) {

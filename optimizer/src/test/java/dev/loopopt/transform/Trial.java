@@ -50,6 +50,7 @@ final class Trial implements Facts {
           case "simplify" -> Simplify.run(body, Aliasing.ANY);
           case "simplify distinct" -> Simplify.run(body, Aliasing.DISTINCT);
           case "if-convert" -> IfConvert.run(body);
+          case "edge-tests" -> EdgeTests.run(body, this);
           case "share" -> Share.run(body, false);
           case "share hoisting" -> Share.run(body, true);
           default -> loopPass(command.split(" ", -1));
