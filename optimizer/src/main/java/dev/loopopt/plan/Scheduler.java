@@ -29,7 +29,7 @@ final class Scheduler {
   private static final double NEGLIGIBLE = 0.0005;
 
   /** A decisive move that gains this much ends the search. */
-  private static final double DECISIVE_GAIN = 12;
+  private static final double DECISIVE_GAIN = 6;
 
   private final Moves moves;
   private final CostModel costs;
