@@ -134,7 +134,7 @@ final class Conflict {
               bound.without(atom).plus(Polynomial.of(operand).times(bound.coefficient(atom))),
               bounds);
         }
-        return;
+        break;
       }
     }
     bounds.add(bound);

@@ -8,6 +8,7 @@ import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Op;
+import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Routine;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
@@ -30,14 +31,48 @@ final class CostModel {
   private static final double JAVA_CALL = 30;
   private static final double LOOP_ENTRY = 3;
   private static final double BRANCH = 1.5;
+  private static final double SITE = 30;
+  private static final double ROW = 3;
+  private static final double HASHED_ROW = 10;
+  private static final double COPIED_BYTES_PER_CYCLE = 12;
 
   /** The cycles' worth of instructions that the processor holds in flight. */
   private static final double WINDOW = 60;
 
   private final @Nullable Target target;
 
-  CostModel(@Nullable Target target) {
+  private final Prelude prelude;
+
+  CostModel(@Nullable Target target, Prelude prelude) {
     this.target = target;
+    this.prelude = prelude;
+  }
+
+  /** The cycles spent once per run on the call and on the guards of rows. */
+  double entry(Place top) {
+    double cycles = SITE;
+    for (Matrix matrix : prelude.matrices()) {
+      cycles += SITE + rows(matrix, top) * (ROW + (prelude.hashesRows() ? HASHED_ROW : 0));
+    }
+    return cycles;
+  }
+
+  /** The cycles spent once per run on the flat copies that the body reads. */
+  double flatCopies(Body body, Place place) {
+    double cycles = 0;
+    for (Matrix matrix : prelude.matrices()) {
+      if (prelude.scratchArrays().copyOf(matrix).filter(Walk.used(body)::contains).isPresent()) {
+        double width = (double) place.visits().value(matrix.width());
+        cycles +=
+            rows(matrix, place)
+                * (JAVA_CALL + width * matrix.element().bytes() / COPIED_BYTES_PER_CYCLE);
+      }
+    }
+    return cycles;
+  }
+
+  private static double rows(Matrix matrix, Place place) {
+    return (double) place.visits().value(matrix.rowCount().toExpr(Prim.LONG));
   }
 
   double of(Body body, Place place) {

@@ -27,6 +27,10 @@ record Matrix(Expr original, Expr snapshot, List<Expr> extents, boolean isWritte
     return count;
   }
 
+  Expr width() {
+    return extents.get(extents.size() - 1);
+  }
+
   Polynomial rowCount() {
     return count(extents.size() - 1);
   }

@@ -5,9 +5,9 @@ import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 
 /** Cycles that an innermost loop's accesses spend beyond the first-level cache. */
 final class MemoryCosts {
@@ -30,7 +30,7 @@ final class MemoryCosts {
     List<Loop.Range> ranges = place.scope().ranges();
     Loop.Range innermost = ranges.get(ranges.size() - 1);
     // Neighbouring offsets of one stream arrive in the same lines.
-    Map<List<Object>, Double> streams = new HashMap<>();
+    Set<List<Object>> streams = new HashSet<>();
     double total = 0;
     for (Stmt.Access access : accesses) {
       Polynomial index = Polynomial.of(access.index());
@@ -43,8 +43,11 @@ final class MemoryCosts {
       boolean jumps = access.array().uses(innermost.index()) || !stride.isConstant();
       double bytes = jumps ? Math.max(LINE, size * access.type().lanes()) : step * size;
       double reach = footprint(access, place, bytes);
-      double cycles = Math.min(bytes, 4 * LINE) / levelOf(reach).bytesPerCycle;
-      if (streams.put(List.of(access.array(), index.plus(-index.constant())), cycles) == null) {
+      double cycles =
+          Math.min(bytes, Math.max(LINE, size * innermost.step() * 4))
+              / levelOf(reach).bytesPerCycle;
+      long line = jumps ? index.constant() * size / LINE : 0;
+      if (streams.add(List.of(access.array(), index.plus(-index.constant()), line))) {
         total += cycles;
       }
     }

@@ -22,6 +22,8 @@ enum Move {
   INTERCHANGE,
 
   JAM,
+  /** Jams twice as many iterations, where scalar sums still wait for each other. */
+  WIDE_JAM,
   /** Jams iterations as a wavefront. */
   SKEW,
   DISTRIBUTE,
@@ -42,7 +44,7 @@ enum Move {
       case SPLIT_AT_CONFLICT -> Set.of(Pass.SPLIT);
       case PACK, PANELS -> Set.of(Pass.TILE, Pass.PACK);
       case INTERCHANGE -> Set.of(Pass.INTERCHANGE);
-      case JAM -> Set.of(Pass.JAM);
+      case JAM, WIDE_JAM -> Set.of(Pass.JAM);
       case SKEW -> Set.of(Pass.SKEW, Pass.JAM);
     };
   }
@@ -51,6 +53,7 @@ enum Move {
   Set<Move> next() {
     return switch (this) {
       case REGISTERS, VECTORIZE, MERGE_CALLS -> EnumSet.noneOf(Move.class);
+      case WIDE_JAM -> EnumSet.of(REGISTERS);
       case SPLIT_OFF_ENDS, SPLIT_AT_CONFLICT, SKEW -> EnumSet.of(REGISTERS, VECTORIZE);
       case PACK, JAM -> EnumSet.of(REGISTERS, VECTORIZE, SPLIT_OFF_ENDS);
       case PANELS -> EnumSet.of(REGISTERS, VECTORIZE, SPLIT_OFF_ENDS, JAM);

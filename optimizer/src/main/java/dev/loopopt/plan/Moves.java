@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes each {@link Move}, and says cheaply beforehand whether it could pay. */
 final class Moves {
   private static final int JAM_FACTOR = 4;
+  private static final int MIN_TRIPS = 3;
 
   /** A longer loop is cut into strips before it moves inwards, so that its sums stay in cache. */
   private static final int MAX_STRIP = 4096;
@@ -53,7 +54,7 @@ final class Moves {
 
   /** {@code best} is the best schedule of the loop so far. */
   boolean suits(Move move, Loop loop, Place place, Schedule best) {
-    if (!loop.isCounted() || loop.counted().step() != 1) {
+    if (!loop.isCounted() || loop.counted().step() != 1 || place.trips(loop) < MIN_TRIPS) {
       return false;
     }
     Shape shape = new Shape(loop, place);
@@ -62,7 +63,10 @@ final class Moves {
     return switch (move) {
       case REGISTERS -> innermost;
       case VECTORIZE ->
-          lanes != null && (innermost || (shape.suitsLanes() && shape.scalarEnds().isEmpty()));
+          lanes != null
+              && (innermost
+                  ? !shape.changesRows()
+                  : shape.suitsLanes() && shape.scalarEnds().isEmpty());
       case SPLIT_OFF_ENDS ->
           lanes != null && !innermost && shape.suitsLanes() && !shape.scalarEnds().isEmpty();
       case SPLIT_AT_CONFLICT -> innermost && isScalar && shape.writesWhatAllRead();
@@ -71,13 +75,14 @@ final class Moves {
       case PANELS -> lanes != null && shape.depth() >= 3 && shape.repeatsAcrossIterations();
       case JAM ->
           !innermost && place.trips(loop) >= JAM_FACTOR && shape.gainsFromJam(lanes != null);
+      case WIDE_JAM -> isScalar && best.passes().contains(Pass.JAM) && shape.waitsOnLightSums();
       case SKEW ->
           shape.depth() == 2
               && isScalar
               && !best.passes().contains(Pass.JAM)
               && shape.hasInnerRecurrence();
       case DISTRIBUTE -> shape.writingStatements() > 1 && (!innermost || isScalar);
-      case MERGE_CALLS -> !innermost && !isScalar && isMostlyCalls(best, loop, place);
+      case MERGE_CALLS -> !isScalar && !shape.changesRows() && isMostlyCalls(best, loop, place);
     };
   }
 
@@ -93,9 +98,10 @@ final class Moves {
       case INTERCHANGE -> interchange(loop, place);
       case PANELS -> panels(loop, place);
       case JAM -> Jam.run(loop, JAM_FACTOR, scope, group -> group);
+      case WIDE_JAM -> Jam.run(loop, 2 * JAM_FACTOR, scope, group -> group);
       case SKEW -> Jam.run(loop, JAM_FACTOR, scope, group -> Skew.by(group, 1));
       case DISTRIBUTE -> Distribute.fully(loop, scope, entry);
-      case MERGE_CALLS -> mergeCalls(best.body(), scope);
+      case MERGE_CALLS -> Objects.requireNonNull(calls).merged(best.body(), loop, scope);
     };
   }
 
@@ -153,25 +159,10 @@ final class Moves {
   }
 
   private static boolean isMostlyCalls(Schedule best, Loop loop, Place place) {
-    return best.body().statements().size() == 1
-        && best.body().statements().get(0) instanceof Loop
-        && best.cycles()
-            < CHEAP_CALL
-                * place.inside(loop).visits().count()
-                * Walk.all(best.body(), Stmt.Call.class).size();
-  }
-
-  private Body mergeCalls(Body scheduled, Scope scope) {
-    Loop loop = (Loop) NativeCalls.inlineCalls(scheduled).statements().get(0);
-    NativeCalls nativeCalls = Objects.requireNonNull(calls);
-    if (loop.counted().step() == 1
-        && !new Shape(loop, new Place(scope, Visits.once(entry, true))).changesRows()) {
-      return nativeCalls.chunked(loop, 1, scope, Body::of);
-    }
-    if (Walk.all(scheduled, Stmt.Call.class).size() < 2) {
-      return nativeCalls.merged(scheduled, scope);
-    }
-    return Body.of(loop.with(nativeCalls.merged(loop.body(), scope.inside(loop))));
+    Visits each = Loops.isInnermost(loop) ? place.visits() : place.inside(loop).visits();
+    int calls = Walk.all(best.body(), Stmt.Call.class).size();
+    return (calls > 1 || !Loops.isInnermost(loop))
+        && best.cycles() < CHEAP_CALL * calls * each.count();
   }
 
   private static final boolean DEBUG = Boolean.getBoolean("loopopt.debug");

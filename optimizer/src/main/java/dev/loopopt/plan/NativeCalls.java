@@ -51,7 +51,11 @@ final class NativeCalls {
 
   /** Runs the loop as {@code lower} rewrites it, in chunks of whole groups where it may be long. */
   Body chunked(Loop loop, int group, Scope scope, Function<Loop, Body> lower) {
-    Expr perIteration = Work.of(loop.body(), scope.inside(loop));
+    return chunked(loop, Work.of(loop.body(), scope.inside(loop)), group, scope, lower);
+  }
+
+  private Body chunked(
+      Loop loop, Expr perIteration, int group, Scope scope, Function<Loop, Body> lower) {
     Expr whole = Exprs.mul(Work.trips(loop, scope), perIteration);
     if (!scope.ranges().isEmpty() && Work.observed(whole, scope) <= USUAL_WORK) {
       requireBounded(whole);
@@ -63,18 +67,27 @@ final class NativeCalls {
     return Ranges.tile(loop, chunk, part -> call(lower.apply(part)));
   }
 
-  /** Runs a short stretch of code, and the calls in it, as one call. */
-  Body merged(Body body, Scope scope) {
-    Body inlined = inlineCalls(body);
-    Expr work = Work.of(inlined, scope);
-    if (Work.observed(work, scope) > USUAL_WORK) {
+  /** Runs a scheduled form of {@code original}, and the calls in it, as few calls. */
+  Body merged(Body scheduled, Loop original, Scope scope) {
+    Body inlined = inlineCalls(scheduled);
+    Expr perIteration = Work.of(original.body(), scope.inside(original));
+    if (inlined.statements().size() == 1
+        && inlined.statements().get(0) instanceof Loop loop
+        && loop.isCounted()
+        && loop.counted().step() == 1
+        && loop.counted().to().equals(original.counted().to())
+        && inlined.yields().equals(loop.results())) {
+      return chunked(loop, perIteration, 1, scope, Body::of);
+    }
+    Expr work = Exprs.mul(Work.trips(original, scope), perIteration);
+    if (scope.ranges().isEmpty() || Work.observed(work, scope) > USUAL_WORK) {
       throw new Declined(Cause.LIMIT, "too much work for one native call", 0);
     }
     requireBounded(work);
     return call(inlined);
   }
 
-  static Body inlineCalls(Body body) {
+  private static Body inlineCalls(Body body) {
     return new Cloner() {
       @Override
       public void statement(Stmt source, Builder out) {
@@ -105,8 +118,8 @@ final class NativeCalls {
         arrays++;
       }
     }
-    if (arrays >= MAX_ARRAYS || call.args().size() - arrays > MAX_SCALARS) {
-      throw new Declined(Cause.LIMIT, "too many values for one native call", 0);
+    if (arrays >= MAX_ARRAYS) {
+      throw new Declined(Cause.LIMIT, "too many arrays for one native call", 0);
     }
     return Body.of(call);
   }
@@ -151,8 +164,9 @@ final class NativeCalls {
   }
 
   /**
-   * Fits the chosen schedule's calls to the calling convention: several results come back through a
-   * scratch array, and a row that the call will not touch is replaced by one that exists.
+   * Fits the chosen schedule's calls to the calling convention: several results, and scalars past
+   * the limit, go through a scratch array, and a row that the call will not touch is replaced by
+   * one that exists.
    */
   Body link(Body body) {
     return new Cloner() {
@@ -179,34 +193,54 @@ final class NativeCalls {
 
   private List<Expr> linkCall(Routine routine, List<Expr> args, Builder out) {
     List<Expr> yields = routine.body().yields();
-    if (yields.size() <= 1) {
+    List<Var> params = new ArrayList<>();
+    List<Expr> passed = new ArrayList<>();
+    List<Integer> extra = new ArrayList<>();
+    int scalars = 0;
+    for (int i = 0; i < args.size(); i++) {
+      if (args.get(i).type().isReference() || scalars++ < MAX_SCALARS) {
+        params.add(routine.params().get(i));
+        passed.add(args.get(i));
+      } else {
+        extra.add(i);
+      }
+    }
+    boolean returns = yields.size() <= 1;
+    if (returns && extra.isEmpty()) {
       return out.add(new Stmt.Call(Builder.varsLike(yields), routine, args, 0));
     }
-    Expr buffer = entry.scratch(Prim.LONG, Polynomial.of(yields.size()));
-    List<Var> params = new ArrayList<>(routine.params());
-    params.add(new Var(buffer.type(), "results"));
-    args.add(buffer);
-    Builder storing = new Builder();
-    storing.addAll(routine.body());
-    for (int i = 0; i < yields.size(); i++) {
-      Expr bits = Exprs.apply(Op.REINTERPRET, bitsOf(yields.get(i)), yields.get(i));
-      storing.store(params.get(params.size() - 1), Const.of(i), Exprs.convert(bits, Prim.LONG));
+    Expr buffer = entry.scratch(Prim.LONG, Polynomial.of(Math.max(yields.size(), extra.size())));
+    Var slots = new Var(buffer.type(), "slots");
+    params.add(slots);
+    passed.add(buffer);
+    Builder callee = new Builder();
+    Cloner copy = new Cloner();
+    for (int slot = 0; slot < extra.size(); slot++) {
+      Var param = routine.params().get(extra.get(slot));
+      put(buffer, slot, args.get(extra.get(slot)), out);
+      copy.bind(param, callee.let(param.name(), get(slots, slot, param.type(), callee)));
     }
-    out.add(
-        new Stmt.Call(
-            List.of(),
-            new Routine(routine.name(), routine.backend(), params, storing.build()),
-            args,
-            0));
-    List<Expr> results = new ArrayList<>();
-    for (Expr value : yields) {
-      Expr bits = Exprs.convert(out.load(buffer, Const.of(results.size())), bitsOf(value));
-      results.add(Exprs.apply(Op.REINTERPRET, value.type(), bits));
+    List<Expr> values = copy.inline(routine.body(), callee);
+    for (int slot = 0; !returns && slot < values.size(); slot++) {
+      put(slots, slot, values.get(slot), callee);
+    }
+    Body body = callee.build(returns ? values : List.of());
+    Routine linked = new Routine(routine.name(), routine.backend(), params, body);
+    List<Expr> results =
+        new ArrayList<>(out.add(new Stmt.Call(Builder.varsLike(body.yields()), linked, passed, 0)));
+    for (int slot = 0; !returns && slot < yields.size(); slot++) {
+      results.add(get(buffer, slot, yields.get(slot).type(), out));
     }
     return results;
   }
 
-  private static Prim bitsOf(Expr value) {
-    return value.type().lane().asBits();
+  private static void put(Expr slots, int slot, Expr value, Builder out) {
+    Expr bits = Exprs.apply(Op.REINTERPRET, value.type().lane().asBits(), value);
+    out.store(slots, Const.of(slot), Exprs.convert(bits, Prim.LONG));
+  }
+
+  private static Expr get(Expr slots, int slot, Type type, Builder out) {
+    Expr bits = Exprs.convert(out.load(slots, Const.of(slot)), type.lane().asBits());
+    return Exprs.apply(Op.REINTERPRET, type, bits);
   }
 }

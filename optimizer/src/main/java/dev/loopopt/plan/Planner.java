@@ -5,7 +5,6 @@ import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
-import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Routine;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
@@ -30,10 +29,6 @@ public final class Planner {
   private static final double MIN_SIZE = 32;
 
   private static final double SMALL_SIZE = 4096;
-  private static final double SITE_CYCLES = 30;
-  private static final double ROW_CYCLES = 3;
-  private static final double HASHED_ROW_CYCLES = 10;
-  private static final double COPIED_BYTES_PER_CYCLE = 12;
 
   private final Routine lifted;
   private final Environment environment;
@@ -73,7 +68,7 @@ public final class Planner {
     if (mayWait && size < MIN_SIZE) {
       return new Plan.Wait(gate.from(MIN_SIZE));
     }
-    CostModel costs = new CostModel(environment.target());
+    CostModel costs = new CostModel(environment.target(), prelude);
     double original = costs.of(guarded, top);
     Moves moves = new Moves(prelude, environment);
     Scheduler scheduler = new Scheduler(moves, costs, options, original);
@@ -84,7 +79,7 @@ public final class Planner {
     applied.addAll(best.passes());
     applied.addAll(finished.passes());
 
-    double overhead = overhead(best.body());
+    double overhead = costs.entry(top);
     double gain = original / (best.cycles() + overhead);
     boolean forced = options.compileAlways() || applied.stream().anyMatch(options::forces);
     if (gain < MIN_GAIN && !forced) {
@@ -102,23 +97,6 @@ public final class Planner {
     applied.forEach(pass -> passes.add(pass.label()));
     double threshold = forced ? 1 : Math.max(MIN_SIZE, Math.min(breakEven, size / 2));
     return new Plan.Kernel(gate.from(threshold), kernel, passes, prelude.purposes(), gain);
-  }
-
-  /** The cycles spent once per run: the call, the guards on rows, and flat copies. */
-  private double overhead(Body body) {
-    double cycles = SITE_CYCLES;
-    Set<Var> used = Walk.used(body);
-    for (Matrix matrix : prelude.matrices()) {
-      double rows = (double) top.visits().value(matrix.rowCount().toExpr(Prim.LONG));
-      cycles += SITE_CYCLES + rows * (ROW_CYCLES + (prelude.hashesRows() ? HASHED_ROW_CYCLES : 0));
-      if (prelude.scratchArrays().copyOf(matrix).filter(used::contains).isPresent()) {
-        List<Expr> extents = matrix.extents();
-        double bytes =
-            (double) top.visits().value(extents.get(extents.size() - 1)) * matrix.element().bytes();
-        cycles += rows * (SITE_CYCLES + bytes / COPIED_BYTES_PER_CYCLE);
-      }
-    }
-    return cycles;
   }
 
   private Routine assemble(Body scheduled) {

@@ -31,6 +31,8 @@ final class Scheduler {
   /** A decisive move that gains this much ends the search. */
   private static final double DECISIVE_GAIN = 6;
 
+  private static final double MIN_TRIPS = 2;
+
   private final Moves moves;
   private final CostModel costs;
   private final Options options;
@@ -85,7 +87,7 @@ final class Scheduler {
   private Schedule best(Loop loop, Place place, Set<Move> allowed) {
     double asItIs = costs.of(Body.of(loop), place);
     if (asItIs < NEGLIGIBLE * originalCycles
-        || (place.trips(loop) <= 1 && Loops.isInnermost(loop))) {
+        || (place.trips(loop) < MIN_TRIPS && Loops.isInnermost(loop))) {
       return new Schedule(Body.of(loop), asItIs, Set.of());
     }
     Schedule best = new Schedule(Body.of(loop), asItIs, Set.of());
@@ -136,7 +138,7 @@ final class Scheduler {
   }
 
   private Schedule priced(Body body, Place place) {
-    return new Schedule(body, costs.of(body, place), Set.of());
+    return new Schedule(body, costs.of(body, place) + costs.flatCopies(body, place), Set.of());
   }
 
   private boolean isEnabled(Move move) {

@@ -14,7 +14,6 @@ import dev.loopopt.support.Rows;
 import dev.loopopt.support.ScratchPool;
 import dev.loopopt.transform.Helpers;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -52,10 +51,6 @@ final class ScratchArrays {
     return Optional.empty();
   }
 
-  boolean isCopy(Expr array) {
-    return copies.containsKey(array);
-  }
-
   /** The length asked for, if {@code array} is scratch. */
   Optional<Expr> lengthOf(Expr array) {
     return Optional.ofNullable(array instanceof Var variable ? lengths.get(variable) : null);
@@ -79,11 +74,15 @@ final class ScratchArrays {
                     0));
             Matrix source = copies.get(array);
             if (source != null) {
-              List<Expr> extents = source.extents();
-              Expr width = extents.get(extents.size() - 1);
+
               out.add(
                   Helpers.call(
-                      Rows.class, "flatten", source.snapshot(), array, Const.of(0), width));
+                      Rows.class,
+                      "flatten",
+                      source.snapshot(),
+                      array,
+                      Const.of(0),
+                      source.width()));
             }
           }
         });

@@ -63,7 +63,10 @@ final class Shape {
     Set<Var> local = Walk.defined(loop);
     for (Reference reference : nested) {
       boolean changesRow = reference.access().array().usesAny(local);
-      if (!isDense(reference) || (reference.writes() && (changesRow || !reference.uses(index)))) {
+      boolean cannotBeCopied =
+          changesRow
+              && references.stream().anyMatch(w -> w.writes() && w.base().equals(reference.base()));
+      if (!isDense(reference) || cannotBeCopied || (reference.writes() && !reference.uses(index))) {
         return false;
       }
     }
@@ -194,11 +197,32 @@ final class Shape {
     if (depth() > (withLanes ? 3 : 2) || nested.size() > MAX_JAMMED_ACCESSES) {
       return false;
     }
+    if (depth() == 3 && !innerLoopSuitsLanes()) {
+      return false;
+    }
     boolean shares = false;
     for (Reference reference : nested) {
       shares |= !reference.uses(index) && reference.loops().size() == depth() - 1;
     }
     return shares || (depth() == 2 && hasInnerRecurrence());
+  }
+
+  private boolean innerLoopSuitsLanes() {
+    Place inside = place.inside(loop);
+    for (Stmt statement : loop.body().statements()) {
+      if (statement instanceof Loop inner
+          && inner.isCounted()
+          && !Loops.isInnermost(inner)
+          && new Shape(inner, inside).suitsLanes()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the inner loop only sums a few loads. */
+  boolean waitsOnLightSums() {
+    return depth() == 2 && nested.size() <= 2 && nested.stream().noneMatch(Reference::writes);
   }
 
   boolean hasInnerRecurrence() {
