@@ -50,7 +50,7 @@ final class Guards {
     body = Specialize.run(hoist(body, Aliasing.DISTINCT), prelude);
     trace("count", body);
 
-    Pipeline.Result exposed = pipeline.beforeGuards(body);
+    Pipeline.Result exposed = pipeline.beforeGuards(body, prelude);
     applied.addAll(exposed.passes());
     body = exposed.body();
     body = Simplify.run(BoundsGuards.run(body, prelude), Aliasing.DISTINCT);

@@ -28,7 +28,8 @@ final class HotSpot {
       return 1;
     }
     for (Var carried : loop.carried()) {
-      if (Reductions.of(loop, carried, false).filter(sum -> !sum.isScaled()).isEmpty()) {
+      if (Reductions.of(loop, carried, false).filter(sum -> !sum.isScaled()).isEmpty()
+          || Reductions.isObserved(loop, List.of(carried))) {
         return 1;
       }
     }
