@@ -147,11 +147,18 @@ public final class Hoist extends Cloner {
       Expr hasRow = array.is(Op.ROW) ? Exprs.notNull(array) : Const.TRUE;
       return Exprs.and(hasRow, entry.inBounds(array, load.index()));
     }
-    boolean hasObject =
-        !(read instanceof Stmt.Let)
-            && !read.operands().isEmpty()
-            && read.operands().get(0).type().isReference();
-    return hasObject ? Exprs.notNull(read.operands().get(0)) : Const.TRUE;
+    if (read instanceof Stmt.Let || read.operands().isEmpty()) {
+      return Const.TRUE;
+    }
+    Expr object = read.operands().get(0);
+    Type.Instance owner =
+        read instanceof Stmt.GetField get
+            ? get.field().owner()
+            : ((MethodRef) ((Stmt.Call) read).callee()).owner();
+    // Without live classes the lifter guesses none, so the verifier has vouched for the object.
+    return owner.loaded() == null || owner.equals(object.type())
+        ? Exprs.notNull(object)
+        : Exprs.apply(Op.INSTANCE_OF, Prim.BOOL, object, Const.zero(owner));
   }
 
   private Object memoryOf(Expr array) {
