@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * simplified, traced and, with assertions on, verified.
  */
 public final class Pipeline {
-  /** A body, and the passes that changed it. With none, it is the very body that was given. */
+  /** A body, and the passes that changed it. */
   public record Result(Body body, List<Pass> passes) {}
 
   /** A pass that is not on by default runs only when forced. */
@@ -63,17 +63,16 @@ public final class Pipeline {
     this.trace = trace;
   }
 
-  /** For counted loops that still hold their checks: makes more of those checks provable. */
-  public Result beforeGuards(Body body) {
-    Body exposed = options.allows(Pass.PEEL) ? WrapAround.run(body) : body;
-    return exposed == body
-        ? new Result(body, List.of())
-        : new Result(finish(Pass.PEEL, body, exposed, Aliasing.ANY), List.of(Pass.PEEL));
-  }
-
-  /** As {@link #beforeGuards(Body)}, and may add guards to the facts. */
+  /**
+   * For counted loops that still hold their checks: makes more of those checks provable. It may add
+   * guards to the facts.
+   */
   public Result beforeGuards(Body body, Facts facts) {
-    return beforeGuards(options.allows(Pass.SPLIT) ? EdgeTests.run(body, facts) : body);
+    Body ordered = options.allows(Pass.SPLIT) ? EdgeTests.run(body, facts) : body;
+    Body exposed = options.allows(Pass.PEEL) ? WrapAround.run(ordered) : ordered;
+    return exposed == ordered
+        ? new Result(ordered, List.of())
+        : new Result(finish(Pass.PEEL, body, exposed, Aliasing.ANY), List.of(Pass.PEEL));
   }
 
   /** For a guarded body. It may add guards to the scope's facts. */
