@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.loopopt.profile.Profile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import programs.Product;
+import programs.Scenarios;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -16,8 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Options, hotness, reports and profiles, as a user meets them. */
 class AgentIT {
-  private static final String PRODUCT = "programs.Product";
-  private static final String SCENARIOS = "programs.Scenarios";
+  private static final String PRODUCT = Product.class.getName();
+  private static final String SCENARIOS = Scenarios.class.getName();
   private static String product = "";
 
   @BeforeAll

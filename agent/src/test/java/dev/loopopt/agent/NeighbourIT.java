@@ -10,6 +10,9 @@ import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import programs.Product;
+import programs.Redefiner;
+import programs.Scenarios;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.junit.jupiter.api.BeforeAll;
@@ -25,8 +28,8 @@ import org.objectweb.asm.tree.ClassNode;
 /** The agent beside class loaders, modules, old class files and other agents. */
 class NeighbourIT {
   private static final String ALWAYS = agent("compile=always,excludes=*.Scenarios");
-  private static final String PRODUCT = "programs.Product";
-  private static final String SCENARIOS = "programs.Scenarios";
+  private static final String PRODUCT = Product.class.getName();
+  private static final String SCENARIOS = Scenarios.class.getName();
   private static String product = "";
 
   @BeforeAll
@@ -89,10 +92,10 @@ class NeighbourIT {
   void redefinitionDropsKernels(@TempDir Path folder) throws Exception {
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
-    manifest.getMainAttributes().putValue("Premain-Class", "programs.Redefiner");
+    manifest.getMainAttributes().putValue("Premain-Class", Redefiner.class.getName());
     manifest.getMainAttributes().putValue("Can-Redefine-Classes", "true");
     new JarOutputStream(Files.newOutputStream(folder.resolve("other.jar")), manifest).close();
-    Launch.of(folder, ALWAYS, "-javaagent:other.jar", "programs.Redefiner")
+    Launch.of(folder, ALWAYS, "-javaagent:other.jar", Redefiner.class.getName())
         .printed(String.join(System.lineSeparator(), "9.0", "5.0", "4.0"))
         .ran("run");
   }
