@@ -2,18 +2,10 @@ package programs;
 
 /** A nest that any back end speeds up. It uses nothing that class-file version 45 lacks. */
 public final class Product implements Runnable {
-  private static final int SIDE = 120;
+  static final int SIDE = 120;
 
-  /** Prints a checksum, which is the same however often the product has been repeated. */
   public static void main(String[] args) {
-    long end = System.currentTimeMillis() + (args.length == 0 ? 0 : Long.parseLong(args[0]));
-    double checksum = checksum(SIDE);
-    while (System.currentTimeMillis() < end) {
-      if (checksum(SIDE) != checksum) {
-        throw new AssertionError();
-      }
-    }
-    System.out.println(checksum);
+    System.out.println(checksum(SIDE));
   }
 
   @Override

@@ -3,6 +3,9 @@ package programs;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.FutureTask;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -12,7 +15,7 @@ import java.util.function.DoubleUnaryOperator;
 
 /** Runs the scenario that its argument names, and prints what a program could observe. */
 public final class Scenarios {
-  private static final long SPIN_MILLIS = 3000;
+  private static final long PATIENCE_MILLIS = 60_000;
 
   private Scenarios() {}
 
@@ -33,10 +36,14 @@ public final class Scenarios {
     return "done";
   }
 
+  static Object hotNest() throws Exception {
+    return repeatUntilRemark("#multiply", () -> Product.checksum(Product.SIDE));
+  }
+
   static Object plainClass() throws Exception {
     byte[] text = new byte[50_000];
     Arrays.fill(text, 100, 900, (byte) '\n');
-    return spin(() -> Lines.count(text));
+    return repeatUntilRemark("#count", () -> Lines.count(text));
   }
 
   static Object plainClassAfterInput() throws Exception {
@@ -55,10 +62,9 @@ public final class Scenarios {
   }
 
   static Object virtualThread() throws Exception {
-    Runnable work = () -> Product.main(new String[] {Long.toString(SPIN_MILLIS)});
-    ((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, work))
-        .join();
-    return "joined";
+    FutureTask<Object> work = new FutureTask<>(Scenarios::hotNest);
+    Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, work);
+    return work.get();
   }
 
   /** The loaders see the JDK and nothing of the class path. */
@@ -76,7 +82,8 @@ public final class Scenarios {
   }
 
   static Object nearlyFullStack() {
-    return descend() + " " + Product.checksum(40);
+    // Any agent makes the JVM complain when a class loads on a full stack, so this one loads first.
+    return new Product().getClass().getName() + " " + descend() + " " + Product.checksum(40);
   }
 
   static Object surroundings() throws NoSuchFieldException {
@@ -119,11 +126,16 @@ public final class Scenarios {
     }
   }
 
-  private static Object spin(Callable<Object> work) throws Exception {
+  /** Repeats the work until the agent has printed this to the file of standard error, and a little more. */
+  private static Object repeatUntilRemark(String text, Callable<Object> work) throws Exception {
     Object first = work.call();
-    for (long end = System.currentTimeMillis() + SPIN_MILLIS; System.currentTimeMillis() < end; ) {
-      if (!work.call().equals(first)) {
-        throw new AssertionError();
+    long end = System.currentTimeMillis() + PATIENCE_MILLIS;
+    for (boolean last = false; !last; ) {
+      last = Files.readString(Path.of("err")).contains(text) || System.currentTimeMillis() > end;
+      for (int i = 0; i < 50; i++) {
+        if (!work.call().equals(first)) {
+          throw new AssertionError();
+        }
       }
     }
     return first;

@@ -20,6 +20,10 @@ import org.junit.jupiter.api.io.TempDir;
 class AgentIT {
   private static final String PRODUCT = Product.class.getName();
   private static final String SCENARIOS = Scenarios.class.getName();
+
+  /** The program repeats its work until it sees a remark, so no test depends on the clock. */
+  private static final String WATCHED = agent("verbose=2");
+
   private static String product = "";
 
   @BeforeAll
@@ -39,7 +43,7 @@ class AgentIT {
 
   @Test
   void aHotNestIsCompiledOnceAtItsOutermostLoop(@TempDir Path folder) throws Exception {
-    Launch launch = Launch.of(folder, agent(""), PRODUCT, "3000").printed(product).ran("multiply");
+    Launch launch = Launch.of(folder, WATCHED, SCENARIOS, "hotNest").withoutRemarks().printed(product).ran("multiply");
     assertTrue(launch.remarks("multiply").get(0).estimatedMillis() > 0);
     assertEquals(1, launch.remarks("multiply").size(), launch.report().text());
   }
@@ -52,22 +56,21 @@ class AgentIT {
 
   @Test
   void aPlainClassGetsSitesOnceItIsHot(@TempDir Path folder) throws Exception {
-    Launch launch = Launch.of(folder, agent(""), SCENARIOS, "plainClass").printed("800");
+    Launch launch = Launch.of(folder, WATCHED, SCENARIOS, "plainClass").withoutRemarks().printed("800");
     assertEquals(1, launch.remarks("count").size(), launch.report().text());
   }
 
   @Test
   void loopsOnVirtualThreadsBecomeHot(@TempDir Path folder) throws Exception {
     assumeTrue(Runtime.version().feature() >= 21);
-    Launch.of(folder, agent(""), SCENARIOS, "virtualThread")
-        .printed(product + "joined")
+    Launch.of(folder, WATCHED, SCENARIOS, "virtualThread").withoutRemarks()
+        .printed(product)
         .ran("multiply");
   }
 
   @Test
   void loopsWithoutSafepointsBecomeHot(@TempDir Path folder) throws Exception {
-    Launch.of(folder, "-XX:+UseSerialGC", agent(""), PRODUCT, "3000")
-        .printed(product)
+    Launch.of(folder, "-XX:+UseSerialGC", WATCHED, SCENARIOS, "hotNest").withoutRemarks().printed(product)
         .ran("multiply");
   }
 

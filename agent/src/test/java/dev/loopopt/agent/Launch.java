@@ -57,6 +57,10 @@ record Launch(Path folder, int exitCode, String output, String errors) {
         folder, process.exitValue(), Files.readString(output), Files.readString(errors));
   }
 
+  Launch withoutRemarks() {
+    return new Launch(folder, exitCode, output, errors.replaceAll("(?m)^loopopt: .*\\R", ""));
+  }
+
   /** Asserts a silent success that printed this. */
   Launch printed(String expected) {
     assertEquals("", errors);

@@ -104,12 +104,12 @@ class NeighbourIT {
   void attachesToARunningJvm(@TempDir Path folder) throws Exception {
     Process process =
         Launch.command(folder, SCENARIOS, "plainClassAfterInput")
-            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .redirectError(folder.resolve("err").toFile())
             .start();
     try {
       assertTrue(process.getInputStream().read() >= 0);
       VirtualMachine target = VirtualMachine.attach(Long.toString(process.pid()));
-      target.loadAgent(Launch.JAR, "report=report.json");
+      target.loadAgent(Launch.JAR, "report=report.json,verbose=2");
       target.detach();
       process.getOutputStream().close();
       String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);

@@ -35,6 +35,14 @@ public final class Site {
     RETIRED
   }
 
+  /** Not a lambda, which would link on an application thread whose stack may be nearly full. */
+  private final class Step implements Runnable {
+    @Override
+    public void run() {
+      runStep();
+    }
+  }
+
   private static final MethodHandle OPEN = MethodHandles.constant(boolean.class, true);
   private static final MethodHandle CLOSED = MethodHandles.constant(boolean.class, false);
   private static final int HOT = 6;
@@ -52,12 +60,14 @@ public final class Site {
   private final List<Site> children = new ArrayList<>(0);
   private final Heat heat = new Heat(HOT);
   private final Outcome outcome;
+  private final Runnable step = new Step();
   private @Nullable MutableCallSite onOff;
   private @Nullable Dispatch dispatch;
   private volatile @Nullable Kernels kernels;
   private volatile State state = State.COLD;
   private volatile boolean hot;
   private volatile long openedAt;
+  private volatile @Nullable Object @Nullable [] offer;
   private boolean counting;
   private int waits;
 
@@ -136,18 +146,20 @@ public final class Site {
     }
   }
 
-  /** Says that counted visits make the site hot. Returns whether it is open. */
-  boolean visitedOften(boolean waitsForParent) {
+  /** Says that counted visits make the site hot, and with it the loops around it. */
+  void visitedOften() {
     hot = true;
-    synchronized (this) {
-      if (state == State.COLD) {
-        counting = false;
-        switchTo(CLOSED);
-      }
+    if (parent != null && parent.state == State.COLD) {
+      parent.visitedOften();
     }
-    if (!waitsForParent || parent == null || !parent.mayCoverInnerLoops()) {
+    if (parent == null || parent.leavesInnerLoops(System.nanoTime())) {
       open();
     }
+  }
+
+  /** Opens the site at its first visit. Returns whether that visit can use it. */
+  boolean visitedFirst() {
+    open();
     awaitIfAlways();
     return state == State.OBSERVING;
   }
@@ -160,18 +172,15 @@ public final class Site {
     };
   }
 
-  private boolean mayCoverInnerLoops() {
-    return (hot || state != State.COLD) && !leavesInnerLoops(System.nanoTime());
-  }
-
   private synchronized void open() {
     if (state != State.COLD) {
       return;
     }
     if (refusal != null) {
       retire(refusal);
-    } else if (services.queue().submit(() -> contain(this::observe))) {
+    } else if (services.queue().submit(step)) {
       state = State.OPENING;
+      switchTo(CLOSED);
     }
   }
 
@@ -217,9 +226,11 @@ public final class Site {
   void compile(@Nullable Object[] arguments) {
     boolean queued = false;
     try {
-      queued = services.queue().submit(() -> contain(() -> compileNow(Arrays.asList(arguments))));
+      offer = arguments;
+      queued = services.queue().submit(step);
     } finally {
       if (!queued) {
+        offer = null;
         resume();
       }
     }
@@ -264,10 +275,16 @@ public final class Site {
     }
   }
 
-  /** Runs a step on the compile thread. Whatever goes wrong leaves the earlier code running. */
-  private void contain(Runnable step) {
+  /** Does what the compile thread was asked to. Whatever goes wrong leaves the earlier code running. */
+  private void runStep() {
+    @Nullable Object[] arguments = offer;
+    offer = null;
     try {
-      step.run();
+      if (arguments != null) {
+        compileNow(Arrays.asList(arguments));
+      } else if (state == State.OPENING) {
+        observe();
+      }
     } catch (Declined why) {
       giveUp(why);
     } catch (RuntimeException | Error e) {

@@ -18,6 +18,9 @@ final class Trial {
   /** An outer loop is offered again at each iteration, so one bad call fails many times. */
   private static final int ENOUGH_FAILURES = 2048;
 
+  /** Initializes the enum on the compile thread, where no stack overflow can spoil it. */
+  private static final Verdict PENDING = Verdict.UNDECIDED;
+
   private final Progress progress;
   private int runs;
   private int failures;
@@ -31,11 +34,11 @@ final class Trial {
   Verdict count(@Nullable Object[] call) {
     Object result = call[0];
     if (result == null || result.equals(false)) {
-      return ++failures < ENOUGH_FAILURES ? Verdict.UNDECIDED : Verdict.GUARDS_FAIL;
+      return ++failures < ENOUGH_FAILURES ? PENDING : Verdict.GUARDS_FAIL;
     }
     iterations += progress.of(Arrays.copyOfRange(call, 1, call.length), result);
     if (++runs < ENOUGH_RUNS) {
-      return Verdict.UNDECIDED;
+      return PENDING;
     }
     return progress.isSlight(iterations, runs) ? Verdict.NO_PROGRESS : Verdict.USEFUL;
   }

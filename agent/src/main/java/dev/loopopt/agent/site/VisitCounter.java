@@ -36,10 +36,14 @@ final class VisitCounter {
   /** Returns whether the site is open. */
   boolean visit() {
     try {
-      visits++;
-      boolean hot =
-          once || visits >= MANY || (visits == SEVERAL && System.nanoTime() - start < RECENT_NANOS);
-      return hot && site.visitedOften(!once);
+      if (once) {
+        return site.visitedFirst();
+      } else if (++visits >= MANY || (visits == SEVERAL && System.nanoTime() - start < RECENT_NANOS)) {
+        // The count goes on while an outer loop is being compiled.
+        visits = 0;
+        site.visitedOften();
+      }
+      return false;
     } catch (Error outOfStackOrMemory) {
       return false;
     }
