@@ -82,7 +82,7 @@ public final class Scenarios {
   }
 
   static Object nearlyFullStack() {
-    // Any agent makes the JVM complain when a class loads on a full stack, so this one loads first.
+    // The class loads first: on a full stack it would get no sites.
     return new Product().getClass().getName() + " " + descend() + " " + Product.checksum(40);
   }
 

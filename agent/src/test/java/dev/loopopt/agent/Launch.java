@@ -58,7 +58,12 @@ record Launch(Path folder, int exitCode, String output, String errors) {
   }
 
   Launch withoutRemarks() {
-    return new Launch(folder, exitCode, output, errors.replaceAll("(?m)^loopopt: .*\\R", ""));
+    return withoutErrors("loopopt: ");
+  }
+
+  Launch withoutErrors(String start) {
+    List<String> others = errors.lines().filter(line -> !line.startsWith(start)).toList();
+    return new Launch(folder, exitCode, output, String.join("\n", others));
   }
 
   /** Asserts a silent success that printed this. */

@@ -48,7 +48,9 @@ class NeighbourIT {
   @ValueSource(strings = {"surroundings", "nearlyFullStack"})
   void theProgramSeesNoDifference(String scenario, @TempDir Path folder) throws Exception {
     String expected = Launch.of(folder, SCENARIOS, scenario).output();
-    Launch.of(folder, ALWAYS, SCENARIOS, scenario).printed(expected);
+    Launch launch = Launch.of(folder, ALWAYS, SCENARIOS, scenario);
+    // With any agent, the JVM itself complains when a class loads on a full stack.
+    launch.withoutErrors("*** java.lang.instrument").printed(expected).report();
   }
 
   @Test
