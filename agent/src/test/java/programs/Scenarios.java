@@ -5,11 +5,11 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.FutureTask;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.DoubleUnaryOperator;
 
@@ -100,6 +100,7 @@ public final class Scenarios {
   }
 
   /** Makes the first visit to a site with the stack all but used up. */
+  @SuppressWarnings("InfiniteRecursion") // It ends at the overflow.
   private static double descend() {
     try {
       return descend();
@@ -126,7 +127,10 @@ public final class Scenarios {
     }
   }
 
-  /** Repeats the work until the agent has printed this to the file of standard error, and a little more. */
+  /**
+   * Repeats the work until the agent has printed this to the file of standard error, and a little
+   * more.
+   */
   private static Object repeatUntilRemark(String text, Callable<Object> work) throws Exception {
     Object first = work.call();
     long end = System.currentTimeMillis() + PATIENCE_MILLIS;

@@ -12,7 +12,7 @@ public final class Daemons {
     Thread thread = new Thread(rootGroup(), work, "loopopt " + role, STACK_BYTES, false);
     thread.setDaemon(true);
     thread.setContextClassLoader(null);
-    thread.setPriority(Thread.NORM_PRIORITY);
+
     thread.start();
   }
 

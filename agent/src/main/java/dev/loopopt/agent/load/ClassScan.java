@@ -52,6 +52,18 @@ final class ClassScan {
     return false;
   }
 
+  /**
+   * Whether a loop that may be worth a kernel could also keep a {@link Promotion} waiting for ever.
+   */
+  boolean mayResistPromotion() {
+    for (MethodShape method : methods) {
+      if (method.works() && !method.brief() && !method.name().equals("<clinit>")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private int constantPool() {
     byte[] b = bytes;
     int at = 10;

@@ -33,10 +33,17 @@ final class CodeScan {
   /** Allocates, or stores into a field or an array of references, as parsers and tables do. */
   private static final int BOOKKEEPING = 256;
 
+  /** A mask or a remainder, with which an index can circle an array for ever. */
+  private static final int WRAPPING = 512;
+
+  private static final int ARRAYS = NUMERIC_LOAD | NUMERIC_STORE | CHAR_ARRAY;
+
   /** Any nest in a class this small is cheap to give sites. */
   private static final int TINY_CLASS_BYTES = 8000;
 
-  /** A longer method that does only integer work is more often a codec or a parser than a kernel. */
+  /**
+   * A longer method that does only integer work is more often a codec or a parser than a kernel.
+   */
   private static final int FOCUSED_METHOD_BYTES = 900;
 
   private final byte[] bytes;
@@ -78,7 +85,7 @@ final class CodeScan {
       boolean nested = loop.getKey() < outerEnd;
       outerEnd = Math.max(outerEnd, loop.getValue());
       int traits = traits(loop.getKey(), loop.getValue());
-      works |= (traits & (NUMERIC_LOAD | NUMERIC_STORE | CHAR_ARRAY | ARITHMETIC | INDEXED_CALL)) != 0;
+      works |= (traits & (ARRAYS | ARITHMETIC | INDEXED_CALL)) != 0;
       numeric |= (traits & FLOATING) != 0 || (nested && isIntegerKernel(traits));
       brief &= !nested && (traits & WALKS) != 0;
     }
@@ -91,7 +98,7 @@ final class CodeScan {
     if ((traits & BOOKKEEPING) != 0 || (traits & ARITHMETIC) == 0) {
       return false;
     } else if (bytes.length < TINY_CLASS_BYTES) {
-      return (traits & (NUMERIC_LOAD | CHAR_ARRAY)) != 0;
+      return (traits & ARRAYS) != 0;
     }
     return end - start < FOCUSED_METHOD_BYTES
         && (traits & NUMERIC_LOAD) != 0
@@ -115,15 +122,18 @@ final class CodeScan {
       boolean shortLoad = opcode >= ILOAD_0 && opcode < ILOAD_0 + 4;
       loaded = opcode == Opcodes.ILOAD ? bytes[at + 1] & 255 : shortLoad ? opcode - ILOAD_0 : -1;
     }
-    return traits | ((counters & indices) != 0 ? WALKS : 0);
+    boolean offsetIndex = counters != 0 && (traits & ARRAYS) != 0 && (traits & WRAPPING) == 0;
+    return traits | ((counters & indices) != 0 || offsetIndex ? WALKS : 0);
   }
 
   private static int trait(int opcode) {
     return switch (opcode) {
       case Opcodes.IMUL, Opcodes.LMUL -> ARITHMETIC | MULTIPLICATION;
       case Opcodes.CALOAD, Opcodes.CASTORE -> CHAR_ARRAY;
+      case Opcodes.IAND, Opcodes.IREM, Opcodes.LAND, Opcodes.LREM -> ARITHMETIC | WRAPPING;
       case Opcodes.AALOAD -> 0;
-      case Opcodes.AASTORE, Opcodes.PUTFIELD, Opcodes.NEW, Opcodes.NEWARRAY, Opcodes.ANEWARRAY -> BOOKKEEPING;
+      case Opcodes.AASTORE, Opcodes.PUTFIELD, Opcodes.NEW, Opcodes.NEWARRAY, Opcodes.ANEWARRAY ->
+          BOOKKEEPING;
       default -> traitOfRange(opcode);
     };
   }

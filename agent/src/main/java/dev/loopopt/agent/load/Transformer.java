@@ -11,6 +11,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * their bytes until a {@link Promotion} finds them hot.
  */
 public final class Transformer implements ClassFileTransformer {
+  private static final int MAX_DOUBTFUL_CLASSES = 32;
+
+  private final AtomicInteger doubtfulLeft = new AtomicInteger(MAX_DOUBTFUL_CLASSES);
   private final Services services;
   private final SiteTable table;
   private final ClassFiles files;
@@ -57,7 +61,8 @@ public final class Transformer implements ClassFileTransformer {
         return null;
       }
       ClassScan scan = new ClassScan(bytes);
-      wanted |= scan.isPromising() || services.wantsAtLoad(className);
+      wanted =
+          wanted || scan.isPromising() || services.wantsAtLoad(className) || isAffordable(scan);
       return wanted && !scan.methods().isEmpty() ? rewrite(loader, domain, bytes, scan) : null;
     } catch (IOException | RuntimeException | Error e) {
       services.journal().failed(String.valueOf(name).replace('/', '.'), e);
@@ -74,6 +79,14 @@ public final class Transformer implements ClassFileTransformer {
     List<MethodShape> methods = (changed ? new ClassScan(prepared) : scan).methods();
     byte[] withSites = Instrumenter.instrument(services, table, loader, domain, prepared, methods);
     return withSites == null && changed ? prepared : withSites;
+  }
+
+  /** Once one class has paid for loading ASM, a few doubtful ones cost little more. */
+  private boolean isAffordable(ClassScan scan) {
+    return doubtfulLeft.get() > 0
+        && !table.isEmpty()
+        && scan.mayResistPromotion()
+        && doubtfulLeft.getAndDecrement() > 0;
   }
 
   /** The scan of a loaded class that may have sites and has none, or else null. */

@@ -16,6 +16,7 @@ final class Kernels {
   /** How often a site is compiled again for values that its kernels reject. */
   private static final int MAX_RECOMPILES = 4;
 
+  private static final int BORDER_ITERATIONS = 4;
   private static final long FIRST_RETRIAL = 256;
 
   /** A kernel that promises less than this is timed against the original loop. */
@@ -40,6 +41,9 @@ final class Kernels {
   private @Nullable Race race;
   private int recompiles;
   private long failures;
+  private long evidence;
+  private int streak;
+  private int lastFailure;
   private long retrialAt = FIRST_RETRIAL;
   private @Nullable Trial trial;
 
@@ -55,14 +59,15 @@ final class Kernels {
     outcome = site.outcome();
     always = site.services().options().compileAlways();
     versions = new ArrayList<>(earlier == null ? List.of() : earlier.versions);
-    // The newest version suits the values that are arriving now.
-    versions.add(0, kernel);
+    versions.add(kernel);
     recompiles = earlier == null ? 0 : earlier.recompiles;
     progress = added.progress();
     gate = added.gate();
-    doubtful = !always && added.gain() < SURE_GAIN && (progress.innermost() || !progress.counters().isEmpty());
-    chain =
-        dispatch.chain(versions, outcome.runs(), dispatch.telling(this::failed, false));
+    doubtful =
+        !always
+            && added.gain() < SURE_GAIN
+            && (progress.innermost() || !progress.counters().isEmpty());
+    chain = dispatch.chain(versions, outcome.runs(), dispatch.telling(this::failed, false));
     steady = dispatch.gated(added.gate(), chain);
     watched = always ? steady : dispatch.gated(added.gate(), dispatch.watched(chain, this::ran));
     quiet =
@@ -87,7 +92,8 @@ final class Kernels {
       if (result == Race.Result.KERNEL_STAYS) {
         site.retarget(this, trial == null ? steady : watched);
       } else if (result == Race.Result.KERNEL_LOSES) {
-        site.retire(this, new Declined(Cause.NO_GAIN, "the kernel measured slower than the loop", 0));
+        site.retire(
+            this, new Declined(Cause.NO_GAIN, "the kernel measured slower than the loop", 0));
       }
     } else if (doubtful && trial == null && now - born > MATURE_NANOS) {
       doubtful = false;
@@ -101,19 +107,35 @@ final class Kernels {
 
   private void failed(@Nullable Object[] arguments) {
     outcome.handedBack();
-    failures++;
-    // One odd call is not worth a version, and each further version needs more evidence.
-    if (recompiles < MAX_RECOMPILES && failures >= (always ? 1 : 2L << 2 * recompiles)) {
-      if (site.claimCompiler(this)) {
-        recompiles++;
-        failures = 0;
-        site.compile(arguments);
-      }
-    } else if (failures >= retrialAt && trial == null && !always) {
+    evidence += always || isPersistent(arguments) ? 1 : 0;
+    if (recompiles < MAX_RECOMPILES && evidence >= evidenceNeeded() && site.claimCompiler(this)) {
+      recompiles++;
+      evidence = 0;
+      site.compile(arguments);
+    } else if (++failures >= retrialAt && trial == null && !always) {
       retrialAt = failures * 8;
       trial = new Trial(progress);
       site.retarget(this, watched);
     }
+  }
+
+  /** One odd call is not worth a version, and each further version needs more. */
+  private long evidenceNeeded() {
+    return always ? 1 : 2L << (2 * recompiles);
+  }
+
+  /**
+   * An outer loop's guards often fail for its first few iterations only, as at an image's border.
+   */
+  private boolean isPersistent(@Nullable Object[] arguments) {
+    if (progress.innermost() || progress.counters().isEmpty()) {
+      return true;
+    }
+    Progress.Counter counter = progress.counters().get(0);
+    int position = Progress.value(arguments[counter.parameter()]);
+    streak = position == lastFailure + counter.step() ? streak + 1 : 1;
+    lastFailure = position;
+    return streak > BORDER_ITERATIONS;
   }
 
   private void ran(@Nullable Object[] call) {
@@ -124,6 +146,7 @@ final class Kernels {
     }
     if (verdict == Trial.Verdict.GUARDS_FAIL
         && (recompiles < MAX_RECOMPILES || site.isCompiling())) {
+      evidence = evidenceNeeded();
       return;
     }
     trial = null;

@@ -43,7 +43,7 @@ public record Progress(List<Counter> counters, boolean nested, boolean innermost
     return !counters.isEmpty() && iterations < calls * (nested ? LEAST_NESTED : LEAST_PLAIN);
   }
 
-  private static int value(@Nullable Object counter) {
+  static int value(@Nullable Object counter) {
     return counter instanceof Integer boxed ? boxed : 0;
   }
 }

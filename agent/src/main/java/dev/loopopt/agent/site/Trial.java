@@ -18,10 +18,14 @@ final class Trial {
   /** An outer loop is offered again at each iteration, so one bad call fails many times. */
   private static final int ENOUGH_FAILURES = 2048;
 
+  /** Failures come in spells, such as an image's border rows, between long runs of successes. */
+  private static final long SPELL_NANOS = 300_000_000;
+
   /** Initializes the enum on the compile thread, where no stack overflow can spoil it. */
   private static final Verdict PENDING = Verdict.UNDECIDED;
 
   private final Progress progress;
+  private final long start = System.nanoTime();
   private int runs;
   private int failures;
   private long iterations;
@@ -34,7 +38,8 @@ final class Trial {
   Verdict count(@Nullable Object[] call) {
     Object result = call[0];
     if (result == null || result.equals(false)) {
-      return ++failures < ENOUGH_FAILURES ? PENDING : Verdict.GUARDS_FAIL;
+      boolean lasting = ++failures >= ENOUGH_FAILURES && System.nanoTime() - start > SPELL_NANOS;
+      return lasting ? Verdict.GUARDS_FAIL : PENDING;
     }
     iterations += progress.of(Arrays.copyOfRange(call, 1, call.length), result);
     if (++runs < ENOUGH_RUNS) {
