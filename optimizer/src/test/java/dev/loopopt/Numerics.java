@@ -25,6 +25,19 @@ public final class Numerics implements Serializable {
     }
   }
 
+  public static void sweep(double[][] a, double[][] b, double[][] c, int n) {
+    eliminate(c, n / 5, n);
+  }
+
+  /** The nest can be reordered only because {@code j} starts above {@code pivot}. */
+  private static void eliminate(double[][] c, int pivot, int n) {
+    for (int j = pivot + 1; j < n; j++) {
+      for (int i = 0; i < n; i++) {
+        c[i][j] -= 0.5 * c[i][pivot];
+      }
+    }
+  }
+
   public static void addColumns(double[][] a, double[][] b, double[][] c, int n) {
     new Numerics(a, n).addTo(c);
   }

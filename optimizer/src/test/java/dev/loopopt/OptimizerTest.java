@@ -33,7 +33,8 @@ class OptimizerTest {
   void outputRunsAloneAndBehavesAsTheOriginal(Variant variant) {
     byte[] original = variant.of(Numerics.class);
     Optimizer.Result result = DEFAULT.optimize(original);
-    assertEquals(List.of("multiply", "addTo"), applied(result), result.remarks()::toString);
+    assertEquals(
+        List.of("multiply", "eliminate", "addTo"), applied(result), result.remarks()::toString);
     Class<?> before = Variant.define(original, Map.of());
     Class<?> after = Variant.define(result.classFile(), result.companions());
     assertSameBehaviour(before, after);
@@ -91,7 +92,7 @@ class OptimizerTest {
   }
 
   private static void assertSameBehaviour(Class<?> before, Class<?> after) {
-    for (String method : List.of("multiply", "addColumns")) {
+    for (String method : List.of("multiply", "sweep", "addColumns")) {
       for (int seed = 0; seed < 20; seed++) {
         assertEquals(
             Variant.observe(before, method, arguments(seed)),

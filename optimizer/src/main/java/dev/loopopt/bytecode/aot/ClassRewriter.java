@@ -2,8 +2,10 @@ package dev.loopopt.bytecode.aot;
 
 import dev.loopopt.bytecode.emit.ClassFile;
 import dev.loopopt.bytecode.emit.SyntheticMethods;
+import dev.loopopt.bytecode.flow.Local;
 import dev.loopopt.bytecode.flow.MethodFlow;
 import dev.loopopt.bytecode.flow.NaturalLoop;
+import dev.loopopt.bytecode.lift.EntryValues;
 import dev.loopopt.bytecode.lift.Lifter;
 import dev.loopopt.bytecode.lift.program.StaticProgram;
 import dev.loopopt.bytecode.site.Sites;
@@ -102,7 +104,7 @@ public final class ClassRewriter {
       }
       try {
         requireSite(loop, room);
-        Routine lifted = Lifter.lift(flow, loop, program).routine();
+        Routine lifted = lift(flow, loop);
         Plan.Kernel kernel = policy.plan(lifted, place);
         sites.add(compile(loop, kernel));
         room -= Sites.size(loop);
@@ -119,6 +121,12 @@ public final class ClassRewriter {
       }
     }
     return sites;
+  }
+
+  /** The site is consulted on entry only, so the kernel may rely on how the loop starts. */
+  private Routine lift(MethodFlow flow, NaturalLoop loop) {
+    List<Integer> slots = loop.parameters().stream().map(Local::slot).toList();
+    return EntryValues.substitute(Lifter.lift(flow, loop, program).routine(), slots, flow, loop);
   }
 
   private static void requireSite(NaturalLoop loop, int room) {

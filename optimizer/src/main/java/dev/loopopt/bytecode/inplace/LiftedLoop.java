@@ -1,6 +1,7 @@
 package dev.loopopt.bytecode.inplace;
 
 import dev.loopopt.bytecode.flow.Block;
+import dev.loopopt.bytecode.lift.EntryValues;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Expr;
@@ -63,17 +64,14 @@ final class LiftedLoop {
       out.add(new Stmt.Check(Exprs.notNull(array), Stmt.Check.Reason.THROW, "no null array", line));
     }
     List<Var> params = Builder.varsLike(carried);
-    List<Expr> inits = new ArrayList<>();
-    for (int slot : terms.counters.keySet()) {
-      Expr known = code.initialValue(slot);
-      inits.add(known != null ? known : params.get(inits.size()));
-    }
+    List<Expr> inits = List.copyOf(params);
     Body iteration = body.build(terms.next());
     Loop loop = new Loop(Builder.varsLike(carried), null, carried, inits, iteration, line);
     List<Expr> results = out.add(loop);
     params.addAll(terms.invariants.values());
-    routine =
+    Routine general =
         new Routine(code.flow.method().name, Routine.Backend.BYTECODE, params, out.build(results));
+    routine = EntryValues.substitute(general, terms.slots(), code.flow, code.loop);
   }
 
   /** Adds a break for each exit that terms decide, and returns the ways to stay. */

@@ -4,22 +4,17 @@ import dev.loopopt.bytecode.flow.Block;
 import dev.loopopt.bytecode.flow.Local;
 import dev.loopopt.bytecode.flow.MethodFlow;
 import dev.loopopt.bytecode.flow.NaturalLoop;
-import dev.loopopt.bytecode.lift.Operations;
-import dev.loopopt.ir.Const;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.VarInsnNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 import org.objectweb.asm.tree.analysis.BasicInterpreter;
@@ -60,33 +55,6 @@ final class LoopCode {
     } catch (AnalyzerException e) {
       throw new Declined(Cause.CONTROL_FLOW, "code that does not verify", 0);
     }
-  }
-
-  /** The slot that an instruction writes, or -1. */
-  static int writtenSlot(AbstractInsnNode instruction) {
-    int opcode = instruction.getOpcode();
-    if (instruction instanceof IincInsnNode increment) {
-      return increment.var;
-    }
-    boolean stores = opcode >= Opcodes.ISTORE && opcode <= Opcodes.ASTORE;
-    return stores ? ((VarInsnNode) instruction).var : -1;
-  }
-
-  /** The constant that the only way into the loop has just stored in a slot, if any. */
-  @Nullable Const initialValue(int slot) {
-    Const value = null;
-    for (Block block : flow.blocks()) {
-      if (loop.entries().size() == 1 && loop.entries().get(0).from() == block.last()) {
-        Const pushed = null;
-        for (AbstractInsnNode instruction : block.instructions()) {
-          if (writtenSlot(instruction) == slot) {
-            value = instruction instanceof VarInsnNode ? pushed : null;
-          }
-          pushed = Operations.constant(instruction);
-        }
-      }
-    }
-    return value;
   }
 
   int indexOf(AbstractInsnNode node) {

@@ -4,6 +4,7 @@ import dev.loopopt.bytecode.emit.Erasure;
 import dev.loopopt.bytecode.emit.InlineEmitter;
 import dev.loopopt.bytecode.flow.Block;
 import dev.loopopt.bytecode.flow.NaturalLoop;
+import dev.loopopt.bytecode.lift.EntryValues;
 import dev.loopopt.bytecode.site.Sites;
 import dev.loopopt.ir.Callee;
 import dev.loopopt.ir.Routine;
@@ -88,9 +89,7 @@ final class Splice implements InlineEmitter.Host {
 
   @Override
   public List<Integer> parameterSlots() {
-    List<Integer> slots = new ArrayList<>(lifted.terms.counters.keySet());
-    slots.addAll(lifted.terms.invariants.keySet());
-    return slots;
+    return lifted.terms.slots();
   }
 
   @Override
@@ -149,7 +148,7 @@ final class Splice implements InlineEmitter.Host {
     skeleton.maxStack = SKELETON_STACK;
     skeleton.maxLocals = firstFreeSlot;
     for (AbstractInsnNode instruction : skeleton.instructions) {
-      skeleton.maxLocals = Math.max(skeleton.maxLocals, LoopCode.writtenSlot(instruction) + 2);
+      skeleton.maxLocals = Math.max(skeleton.maxLocals, EntryValues.writtenSlot(instruction) + 2);
     }
     return LoopCode.analyze(owner.name, skeleton);
   }

@@ -2,6 +2,7 @@ package dev.loopopt.bytecode.inplace;
 
 import dev.loopopt.bytecode.flow.Block;
 import dev.loopopt.bytecode.flow.Local;
+import dev.loopopt.bytecode.lift.EntryValues;
 import dev.loopopt.bytecode.lift.Operations;
 import dev.loopopt.bytecode.lift.structure.Branches;
 import dev.loopopt.bytecode.lift.structure.Operand;
@@ -79,6 +80,13 @@ final class Terms {
     return next;
   }
 
+  /** The slots of the counters, then of the invariants. */
+  List<Integer> slots() {
+    List<Integer> slots = new ArrayList<>(counters.keySet());
+    slots.addAll(invariants.keySet());
+    return slots;
+  }
+
   boolean isInvariant(Term term) {
     return !term.value().usesAny(counters.values());
   }
@@ -98,7 +106,7 @@ final class Terms {
     for (Block block : code.blocks) {
       boolean everyTime = code.runsEveryTime(block);
       for (AbstractInsnNode instruction : block.instructions()) {
-        int slot = LoopCode.writtenSlot(instruction);
+        int slot = EntryValues.writtenSlot(instruction);
         if (slot >= 0) {
           write(instruction, slot, everyTime);
         } else {
