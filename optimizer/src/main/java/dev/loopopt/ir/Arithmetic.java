@@ -85,6 +85,7 @@ public final class Arithmetic {
       case EQ -> a == b ? 1 : 0;
       case LT -> a < b ? 1 : 0;
       case LE -> a <= b ? 1 : 0;
+      case TRUNCATE -> Math.abs(a) < 0x1p31 ? (int) a : Integer.MIN_VALUE;
       case ROUND -> type == Prim.FLOAT ? Math.round((float) a) : Math.round(a);
       case CONVERT ->
           result.isFloating() ? fromDouble(result, a) : result == Prim.LONG ? (long) a : (int) a;
@@ -98,7 +99,9 @@ public final class Arithmetic {
     };
   }
 
-  /** A double has over twice a float's precision, so rounding these twice gives the float result. */
+  /**
+   * A double has over twice a float's precision, so rounding these twice gives the float result.
+   */
   private static double real(Op op, double a, double b) {
     return switch (op) {
       case ADD -> a + b;

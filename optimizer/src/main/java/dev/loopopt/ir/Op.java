@@ -69,6 +69,8 @@ public enum Op {
   CONVERT(Form.CAST, 1),
   /** {@code Math.round}: {@code float} to {@code int}, {@code double} to {@code long}. */
   ROUND(Form.CAST, 1),
+  /** A floating-point number's whole part as an {@code int}; the least one if that does not fit. */
+  TRUNCATE(Form.CAST, 1),
   /** Narrows an integer, clamping it to the result type's range. */
   SATURATE(Form.CAST, 1),
   /** The same bits as another type of the same total size. Lane 0 holds the lowest. */

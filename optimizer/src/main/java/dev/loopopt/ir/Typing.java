@@ -70,6 +70,7 @@ final class Typing {
     return switch (op) {
       case ROUND ->
           (from == Prim.FLOAT && to == Prim.INT) || (from == Prim.DOUBLE && to == Prim.LONG);
+      case TRUNCATE -> from.isFloating() && to == Prim.INT;
       case SATURATE -> from.isInteger() && to.isInteger();
       default -> true;
     };

@@ -1,5 +1,6 @@
 package dev.loopopt.plan;
 
+import dev.loopopt.analysis.Compaction;
 import dev.loopopt.analysis.Dependences;
 import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Body;
@@ -8,8 +9,10 @@ import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.transform.Carry;
 import dev.loopopt.transform.Entry;
+import dev.loopopt.transform.ExactQuotients;
 import dev.loopopt.transform.Flatten;
 import dev.loopopt.transform.Loops;
+import dev.loopopt.transform.Periods;
 import dev.loopopt.transform.ScalarReplace;
 import dev.loopopt.transform.Unmask;
 import dev.loopopt.vector.Target;
@@ -55,10 +58,12 @@ final class Lanes {
     return Loops.each(prepared, scope, (each, at) -> call(each, at, trips));
   }
 
-  private Body call(Loop source, Scope scope, double trips) {
-    Dependences dependences = new Dependences(source, scope);
+  private Body call(Loop counted, Scope scope, double trips) {
+    Loop source = ExactQuotients.run(Periods.run(counted, entry), scope);
+    Dependences dependences =
+        new Dependences(Compaction.withoutTrailingStores(source, scope), scope);
     Loop loop = Flatten.run(source, entry);
-    int lanes = Vectorizer.lanes(loop, target);
+    int lanes = Vectorizer.lanes(loop, new Vectorizer.Request(target, 1, relaxedFp, entry));
     int unroll = unroll(loop, trips / lanes);
     Dependences.Dependence broken;
     while ((broken = dependences.againstLockstep(lanes * unroll).orElse(null)) != null) {
@@ -67,7 +72,7 @@ final class Lanes {
       }
       unroll = 1;
     }
-    Vectorizer.Request request = new Vectorizer.Request(target, unroll, relaxedFp);
+    Vectorizer.Request request = new Vectorizer.Request(target, unroll, relaxedFp, entry);
     return calls.chunked(loop, lanes * unroll, scope, part -> Vectorizer.vectorize(part, request));
   }
 

@@ -11,10 +11,8 @@ import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Type;
 import dev.loopopt.ir.Var;
-import dev.loopopt.ir.Walk;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** Widens loads and stores according to how their addresses move from lane to lane. */
 final class Accesses {
@@ -92,9 +90,10 @@ final class Accesses {
   }
 
   private boolean needsSpeculation(Stmt.Load load, List<Expr> masks) {
-    Set<Var> computed = Walk.defined(stage.loop());
-    computed.remove(stage.loop().index());
-    if (Vectors.isFull(masks.get(0)) || stage.isMasked() || load.index().usesAny(computed)) {
+
+    if (Vectors.isFull(masks.get(0))
+        || stage.isMasked()
+        || !IndexFunction.covers(stage.loop(), load.index())) {
       return false;
     }
     Var result = new Var(new Type.Vector(load.type().lane(), stage.lanes()), "v");
@@ -122,7 +121,10 @@ final class Accesses {
 
   private void indexed(Stmt.Access access, List<Expr> masks, Builder out) {
     if (access instanceof Stmt.Load load) {
-      List<Expr> entries = Tables.lookUp(load, stage);
+      List<Expr> entries = Repeats.read(load, masks, stage, out);
+      if (entries == null) {
+        entries = Tables.lookUp(load, stage);
+      }
       if (entries != null) {
         bindWhereRead(load, entries);
         return;

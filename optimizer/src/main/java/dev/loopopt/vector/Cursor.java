@@ -44,7 +44,8 @@ record Cursor(Var carried, Expr condition, Var first) implements Recurrence {
       if (statement instanceof Stmt.Access access
           && moves(access.index(), carried)
           && !access.index().usesAny(changing)
-          && Set.copyOf(Exprs.conjuncts(access.when())).equals(selection)) {
+          && (Set.copyOf(Exprs.conjuncts(access.when())).equals(selection)
+              || (access instanceof Stmt.Store && Vectors.isFull(access.when())))) {
         if (access instanceof Stmt.Store store) {
           others.let("stored", store.value());
         }
@@ -115,10 +116,12 @@ record Cursor(Var carried, Expr condition, Var first) implements Recurrence {
     Expr address = values.scalar(Cloner.substitute(access.index(), carried, first));
     List<Expr> read = new ArrayList<>();
     for (int part = 0; part < masks.size(); part++) {
-      Expr mask = masks.get(part);
-      Expr count = Vectors.count(mask);
+      Expr counted = Exprs.and(masks.get(part), values.of(condition).get(part));
+      // Of the stores that the count does not follow, only the last is not overwritten.
+      boolean eager = Vectors.isFull(access.when()) && part == masks.size() - 1;
+      Expr mask = eager ? Exprs.or(counted, stage.lastLane()) : counted;
       boolean dense = Vectors.isFull(mask);
-      Expr front = dense ? mask : Vectors.firstLanes(count, stage.lanes());
+      Expr front = dense ? mask : Vectors.firstLanes(Vectors.count(mask), stage.lanes());
       if (access instanceof Stmt.Store store) {
         Expr value = values.of(store.value()).get(part);
         Expr packed = dense ? value : Exprs.apply(Op.COMPRESS, value.type(), value, mask);
@@ -127,7 +130,7 @@ record Cursor(Var carried, Expr condition, Var first) implements Recurrence {
         Expr packed = Window.load(array, address, front, access.line(), out);
         read.add(dense ? packed : Exprs.apply(Op.EXPAND, packed.type(), packed, mask));
       }
-      address = Exprs.add(address, count);
+      address = Exprs.add(address, Vectors.count(counted));
     }
     if (access instanceof Stmt.Load load) {
       values.bind(load.result(), read);

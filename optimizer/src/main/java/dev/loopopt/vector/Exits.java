@@ -5,13 +5,13 @@ import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
+import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
-import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Widens the {@code Break}s of the vectorized loop. The vector loop stops in front of the first
@@ -20,14 +20,32 @@ import java.util.Set;
  */
 final class Exits {
   private final Stage stage;
-  private final Set<Var> computed;
   private Expr pending = Const.FALSE;
+  private boolean pendingGuards;
   private boolean tested;
+  private boolean committed;
 
   Exits(Stage stage) {
     this.stage = stage;
-    this.computed = Walk.defined(stage.loop());
-    computed.remove(stage.loop().index());
+  }
+
+  /** Whether a load is in bounds in iterations that follow an exit which the data decides. */
+  static boolean isHarmless(Stmt.Load load, Loop loop) {
+    return Vectors.isFull(load.when())
+        && IndexFunction.covers(loop, load.index())
+        && Polynomial.of(load.index()).stride(loop.index()).isPresent();
+  }
+
+  /** Whether an exit tests the index itself, and so may be the bounds check of any later access. */
+  static boolean guardsAccesses(Stmt statement, Loop loop) {
+    if (statement instanceof Stmt.Break exit) {
+      for (Expr part : Walk.expressions(List.of(exit.condition()))) {
+        if (part.type() == Prim.BOOL && IndexFunction.covers(loop, part)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   void add(Stmt.Break exit) {
@@ -37,30 +55,38 @@ final class Exits {
       condition = cursor.possibly(condition, stage);
     }
     pending = Exprs.or(pending, condition);
+    pendingGuards |= guardsAccesses(exit, stage.loop());
   }
 
   /** Tests the exits so far, unless the statement may run in lanes that have left. */
   void before(Stmt statement, Builder out) {
-    boolean harmless =
-        statement instanceof Stmt.Load load
-            && Vectors.isFull(load.when())
-            && !load.index().usesAny(computed)
-            && Polynomial.of(load.index()).stride(stage.loop().index()).isPresent();
-    if (!harmless) {
-      test(false, out);
+    if (Walk.writes(statement)) {
+      finish(false, out);
+    } else if (pendingGuards
+        || !(statement instanceof Stmt.Load load && isHarmless(load, stage.loop()))) {
+      test(List.of(), false, out);
     }
   }
 
   /**
-   * Tests the remaining exits.
+   * Tests the remaining exits and the stage's hazards.
    *
    * @param stateless whether the iterations in front of the one that leaves may be skipped
    */
-  void test(boolean stateless, Builder out) {
-    if (pending.equals(Const.FALSE)) {
+  void finish(boolean stateless, Builder out) {
+    test(committed ? List.of() : stage.hazards(), stateless, out);
+    committed = true;
+  }
+
+  private void test(List<Supplier<List<Expr>>> hazards, boolean stateless, Builder out) {
+    if (pending.equals(Const.FALSE) && hazards.isEmpty()) {
       return;
     }
-    List<Expr> leaving = Vectors.and(stage.active(), stage.values().of(pending));
+    List<Expr> leaving = stage.values().of(pending);
+    for (Supplier<List<Expr>> hazard : hazards) {
+      leaving = Vectors.zip(Op.OR, leaving, hazard.get());
+    }
+    leaving = Vectors.and(stage.active(), leaving);
     Expr next = stage.at();
     if (stateless && !tested && stage.unroll() == 1 && stage.varies(pending)) {
       Expr lane = Exprs.of(Op.TRAILING_ZEROS, Vectors.bits(leaving));
@@ -68,6 +94,7 @@ final class Exits {
     }
     out.add(new Stmt.Break(Vectors.any(leaving), List.of(next), stage.loop().line()));
     pending = Const.FALSE;
+    pendingGuards = false;
     tested = true;
   }
 }

@@ -79,6 +79,9 @@ final class Filter implements Strategy {
   private void findEarlyLoads() {
     Set<Expr> stored = new HashSet<>();
     for (Stmt statement : loop.body().statements()) {
+      if (Exits.guardsAccesses(statement, loop)) {
+        return;
+      }
       if (statement instanceof Stmt.Load load
           && !stored.contains(load.array())
           && IndexFunction.covers(loop, load.index())

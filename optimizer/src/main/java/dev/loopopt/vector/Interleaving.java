@@ -65,11 +65,16 @@ final class Interleaving {
     List<Stmt.Access> group = new ArrayList<>(List.of(leader));
     List<Stmt.Access> passed = new ArrayList<>();
     boolean stores = leader instanceof Stmt.Store;
+    Loop loop = stage.loop();
+    boolean passesExits =
+        leader instanceof Stmt.Load load
+            && Exits.isHarmless(load, loop)
+            && !Walk.has(loop.body(), Loop.class);
     long least = 0;
     long most = 0;
     List<Stmt> statements = body.statements();
     for (Stmt later : statements.subList(statements.indexOf(leader) + 1, statements.size())) {
-      if (later instanceof Stmt.Break && Walk.has(stage.loop().body(), Loop.class)) {
+      if (later instanceof Stmt.Break && (!passesExits || Exits.guardsAccesses(later, loop))) {
         break;
       }
       if (later instanceof Stmt.Access access

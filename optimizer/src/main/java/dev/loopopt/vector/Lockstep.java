@@ -52,7 +52,7 @@ final class Lockstep implements Strategy {
         widener.statement(statement, loop.body(), stage.active(), out);
       }
     }
-    exits.test(stateless, out);
+    exits.finish(stateless, out);
     stage.reached(loop);
     for (Recurrence recurrence : recurrences) {
       recurrence.leave(stage);

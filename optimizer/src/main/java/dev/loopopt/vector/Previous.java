@@ -46,11 +46,8 @@ record Previous(Var carried, Expr next) implements Recurrence {
     }
     Prim type = vector.type().lane();
     Prim integer = Vectors.integer(type.bits());
-    Expr lane = Exprs.convert(Exprs.add(Exprs.sub(stage.to(), stage.from()), -1), integer);
-    Expr chosen =
-        Exprs.eq(Vectors.constant(integer, lanes, k -> k), Vectors.broadcast(lane, lanes));
     Expr bits = Vectors.reinterpret(vector, integer);
-    Expr alone = Exprs.select(chosen, bits, Const.zero(bits.type()));
+    Expr alone = Exprs.select(stage.lastLane(), bits, Const.zero(bits.type()));
     return Exprs.apply(Op.REINTERPRET, type, Vectors.fold(Op.OR, List.of(alone)));
   }
 }

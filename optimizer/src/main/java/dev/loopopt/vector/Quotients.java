@@ -43,12 +43,10 @@ final class Quotients extends Cloner {
     Expr divisor = Exprs.select(Exprs.eq(args.get(1), Const.of(0)), Const.of(1), args.get(1));
     Prim real = isSmall(source.arg(0)) && isSmall(source.arg(1)) ? Prim.FLOAT : Prim.DOUBLE;
     Expr quotient =
-        Exprs.convert(
-            Exprs.of(Op.DIV, Exprs.convert(x, real), Exprs.convert(divisor, real)), Prim.INT);
-    if (intervals.of(source.arg(0)).min() == Integer.MIN_VALUE) {
-      // The cast saturates where the division wraps.
-      quotient = Exprs.select(Exprs.eq(divisor, Const.of(-1)), Exprs.of(Op.NEG, x), quotient);
-    }
+        Exprs.apply(
+            Op.TRUNCATE,
+            Prim.INT,
+            Exprs.of(Op.DIV, Exprs.convert(x, real), Exprs.convert(divisor, real)));
     return source.is(Op.DIV) ? quotient : Exprs.sub(x, Exprs.mul(quotient, divisor));
   }
 

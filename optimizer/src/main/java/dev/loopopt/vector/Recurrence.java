@@ -66,6 +66,10 @@ interface Recurrence {
           ? new LastMatch(update)
           : Extremum.latest(update);
     }
+    ClampedScan clamped = ClampedScan.of(carried, next);
+    if (clamped != null) {
+      return clamped;
+    }
     boolean ordered = carried.type() instanceof Prim type && type.isFloating();
     String what = ordered ? "the ordered floating-point updates of " : "the recurrence on ";
     throw new Declined(Cause.NOT_VECTORIZABLE, what + carried, loop.line());

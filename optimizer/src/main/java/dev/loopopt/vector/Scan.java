@@ -11,6 +11,7 @@ import dev.loopopt.ir.Var;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -28,10 +29,15 @@ record Scan(Reduction reduction, UnaryOperator<Expr> shrink, UnaryOperator<Expr>
 
   @Override
   public void enter(Stage stage) {
-    Values values = stage.values();
     Var carried = reduction.carried();
     Expr next = Reductions.next(stage.loop(), carried);
-    values.defer(carried, () -> scan(next, stage));
+    defer(carried, next, () -> scan(next, stage), stage);
+  }
+
+  /** Runs a scan, which binds {@code next} and returns {@code carried}, when either is needed. */
+  static void defer(Var carried, Expr next, Supplier<List<Expr>> scan, Stage stage) {
+    Values values = stage.values();
+    values.defer(carried, scan);
     values.defer(
         next,
         () -> {
@@ -77,29 +83,40 @@ record Scan(Reduction reduction, UnaryOperator<Expr> shrink, UnaryOperator<Expr>
     return before;
   }
 
-  /** Scans within blocks first, where shuffles are cheap, and then passes block totals on. */
   private Expr prefixes(Expr terms, Expr identity) {
-    int lanes = terms.type().lanes();
-    int block = Vectors.BLOCK_BYTES / terms.type().lane().bytes();
-    boolean zero = Const.is(identity, 0);
     Expr sums = terms;
-    for (int distance = 1; distance < lanes; distance *= 2) {
-      int step = distance;
-      IntUnaryOperator earlier =
-          step < block
-              ? k -> k % block >= step ? k - step : -1
-              : k -> (k & step) != 0 ? (k & -step) - 1 : -1;
-      Expr shifted =
-          zero
-              ? Vectors.shuffle(sums, sums, lanes, earlier)
-              : Vectors.shuffle(
-                  sums,
-                  identity,
-                  lanes,
-                  k -> earlier.applyAsInt(k) < 0 ? lanes + k : earlier.applyAsInt(k));
-      sums = Exprs.of(reduction.op(), sums, shifted);
+    for (IntUnaryOperator earlier : rounds(terms.type().lanes(), terms.type().lane())) {
+      sums = Exprs.of(reduction.op(), sums, shifted(sums, earlier, identity));
     }
     return sums;
+  }
+
+  /**
+   * For each round, the lane that each lane is combined with, or -1. Blocks are scanned first,
+   * where shuffles are cheap, and then pass their totals on.
+   */
+  static List<IntUnaryOperator> rounds(int lanes, Prim type) {
+    int block = Vectors.BLOCK_BYTES / type.bytes();
+    List<IntUnaryOperator> rounds = new ArrayList<>();
+    for (int distance = 1; distance < lanes; distance *= 2) {
+      int step = distance;
+      rounds.add(
+          step < block
+              ? k -> k % block >= step ? k - step : -1
+              : k -> (k & step) != 0 ? (k & -step) - 1 : -1);
+    }
+    return rounds;
+  }
+
+  static Expr shifted(Expr vector, IntUnaryOperator earlier, Expr identity) {
+    int lanes = vector.type().lanes();
+    return Const.is(identity, 0)
+        ? Vectors.shuffle(vector, vector, lanes, earlier)
+        : Vectors.shuffle(
+            vector,
+            identity,
+            lanes,
+            k -> earlier.applyAsInt(k) < 0 ? lanes + k : earlier.applyAsInt(k));
   }
 
   private static Expr wrapped(Expr wrap, Expr vector) {

@@ -2,7 +2,6 @@ package dev.loopopt.vector;
 
 import dev.loopopt.analysis.Intervals;
 import dev.loopopt.analysis.Intervals.Interval;
-import dev.loopopt.analysis.Polynomial;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
@@ -13,6 +12,7 @@ import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.transform.Division;
 import dev.loopopt.transform.IfConvert;
+import dev.loopopt.vector.Vectorizer.Request;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,8 +24,9 @@ import java.util.Set;
  * @param precondition what that form assumes; where it fails, the original loop runs
  */
 record Source(Loop loop, Intervals intervals, Expr precondition, List<ModularSum> checksums) {
-  static Source of(Loop original, boolean relaxedFp) {
-    Loop loop = NestedReductions.apply(original.with(IfConvert.run(original.body())), relaxedFp);
+  static Source of(Loop original, Request request) {
+    Loop loop =
+        NestedReductions.apply(original.with(IfConvert.run(original.body())), request.relaxedFp());
     loop = SharedRanges.apply(Idioms.apply(loop));
     Loop.Range range = loop.counted();
     Expr precondition = Const.TRUE;
@@ -38,9 +39,20 @@ record Source(Loop loop, Intervals intervals, Expr precondition, List<ModularSum
     intervals.assume(range.index(), new Interval(least, Loop.LIMIT));
     List<ModularSum> checksums = ModularSum.find(loop, intervals);
     if (checksums.isEmpty()) {
-      loop = Quotients.apply(Division.apply(loop, intervals), intervals);
+      Truncations truncations = new Truncations(loop, intervals, request);
+      loop = Quotients.apply(Division.apply(truncations.apply(loop), intervals), intervals);
+      precondition = Exprs.and(precondition, truncations.precondition());
     }
     return new Source(loadsFirst(loop), intervals, precondition, checksums);
+  }
+
+  static boolean stores(Loop loop, Expr array) {
+    for (Stmt.Store store : Walk.all(loop.body(), Stmt.Store.class)) {
+      if (store.array().equals(array)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean dividesIndex(Loop loop) {
@@ -57,8 +69,7 @@ record Source(Loop loop, Intervals intervals, Expr precondition, List<ModularSum
     if (loop.carried().isEmpty()) {
       return loop;
     }
-    Set<Var> computed = Walk.defined(loop);
-    computed.remove(loop.index());
+
     Set<Var> updates = Walk.used(Body.yielding(loop.body().yields()));
     List<Stmt> first = new ArrayList<>();
     List<Stmt> rest = new ArrayList<>();
@@ -67,11 +78,13 @@ record Source(Loop loop, Intervals intervals, Expr precondition, List<ModularSum
       boolean early =
           statement instanceof Stmt.Load load
               && updates.contains(load.result())
-              && Vectors.isFull(load.when())
               && !stored.contains(load.array())
-              && !load.index().usesAny(computed)
-              && Polynomial.of(load.index()).stride(loop.index()).isPresent();
+              && Exits.isHarmless(load, loop);
       (early ? first : rest).add(statement);
+      if (Exits.guardsAccesses(statement, loop)) {
+        first.addAll(rest);
+        rest.clear();
+      }
       for (Stmt.Store store : Walk.all(statement, Stmt.Store.class)) {
         stored.add(store.array());
       }

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /**
  * One vector loop under construction. It takes over from scalar values, runs the iterations that it
@@ -54,6 +55,7 @@ final class Stage {
   private final Map<Var, Expr> nexts = new HashMap<>();
   private final Map<Var, Expr> results = new HashMap<>();
   private final Map<Var, Cursor> cursors = new LinkedHashMap<>();
+  private final List<Supplier<List<Expr>>> hazards = new ArrayList<>();
   private Expr precondition;
   private int line;
 
@@ -149,6 +151,13 @@ final class Stage {
         : values.everywhere(Const.TRUE);
   }
 
+  /** The mask of the last lane of the last part that lies within the loop's range. */
+  Expr lastLane() {
+    Expr count = isMasked() ? Exprs.sub(to(), from()) : Const.of(lanes());
+    Expr others = Vectors.firstLanes(Exprs.add(count, -1), lanes());
+    return Exprs.and(Vectors.firstLanes(count, lanes()), Exprs.not(others));
+  }
+
   /** Statements that run once, in front of the loop. */
   Builder before() {
     return before;
@@ -159,9 +168,26 @@ final class Stage {
     precondition = Exprs.and(precondition, condition);
   }
 
+  Expr precondition() {
+    return precondition;
+  }
+
+  /** Ends the stage, before any store, at an iteration where one of these masks has a lane. */
+  void stopWhere(Supplier<List<Expr>> masks) {
+    hazards.add(masks);
+  }
+
+  List<Supplier<List<Expr>>> hazards() {
+    return hazards;
+  }
+
+  private boolean hasExits() {
+    return loop().hasBreak() || !hazards.isEmpty();
+  }
+
   /** Whether the stage can leave iterations undone that fill its vectors. */
   boolean canStopEarly() {
-    return loop().hasBreak() || !precondition.equals(Const.TRUE);
+    return hasExits() || !precondition.equals(Const.TRUE);
   }
 
   /** The value that one of the scalar loop's carried variables has when the stage starts. */
@@ -209,7 +235,7 @@ final class Stage {
     }
     Expr whole = Exprs.add(from(), Vectors.with(Op.AND, Exprs.sub(to(), from()), -step()));
     Expr end = isMasked() ? to() : whole;
-    boolean exits = loop().hasBreak();
+    boolean exits = hasExits();
     if (exits) {
       carried.add(0, position);
       first.add(0, from());

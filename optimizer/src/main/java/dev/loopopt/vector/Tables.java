@@ -29,15 +29,12 @@ final class Tables {
   /** The entries in each lane, whatever the load's condition, or null to gather them. */
   static @Nullable List<Expr> lookUp(Stmt.Load load, Stage stage) {
     Expr table = load.array();
-    for (Stmt.Store store : Walk.all(stage.loop().body(), Stmt.Store.class)) {
-      if (store.array().equals(table)) {
-        return null;
-      }
-    }
     Prim element = load.type().lane();
     Prim key = Vectors.integer(element.bits());
     Expr index = stage.narrowing().low(load.index(), key);
-    if (index == null || table.usesAny(Walk.defined(stage.loop()))) {
+    if (index == null
+        || Source.stores(stage.loop(), table)
+        || table.usesAny(Walk.defined(stage.loop()))) {
       return null;
     }
     boolean gathers = canGather(load, stage);
@@ -92,7 +89,7 @@ final class Tables {
     return target.supports(permute(new Var(new Type.Vector(element, size), "table"), indices));
   }
 
-  private static Apply permute(Expr table, Expr indices) {
+  static Apply permute(Expr table, Expr indices) {
     return Apply.of(
         Op.PERMUTE, indices.type().withLane(table.type().lane()), List.of(table, indices));
   }

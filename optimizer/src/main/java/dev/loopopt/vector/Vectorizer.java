@@ -1,9 +1,11 @@
 package dev.loopopt.vector;
 
+import dev.loopopt.analysis.Facts;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Cloner;
 import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.remark.Declined;
 import java.util.List;
@@ -24,8 +26,20 @@ public final class Vectorizer {
    * How to vectorize.
    *
    * @param unroll the vectors per iteration: 1, 2 or 4
+   * @param facts the values that were seen, which keep the vector code from assuming what is false
    */
-  public record Request(Target target, int unroll, boolean relaxedFp) {}
+  public record Request(Target target, int unroll, boolean relaxedFp, @Nullable Facts facts) {
+    public Request(Target target, int unroll, boolean relaxedFp) {
+      this(target, unroll, relaxedFp, null);
+    }
+
+    /** Whether an invariant condition was seen not to hold. */
+    boolean refutes(Expr condition) {
+      return facts != null
+          && facts.isInvariant(condition)
+          && facts.observed(condition).orElse(1) == 0;
+    }
+  }
 
   /** A finished stage. */
   private record Piece(Body code, Stage stage, Strategy strategy) {}
@@ -36,25 +50,25 @@ public final class Vectorizer {
 
   private Vectorizer(Loop loop, Request request) {
     this.original = loop;
-    this.source = Source.of(loop, request.relaxedFp);
+    this.source = Source.of(loop, request);
     this.request = request;
   }
 
-  /** Turns recurrences through memory into carried values. The last statement is the loop. */
+  /**
+   * Turns reloads of a kept element, {@code a[best]}, into carried values. The last statement is
+   * the loop.
+   */
   public static Body prepare(Loop loop) {
-    return MemoryRecurrences.carry(loop);
+    return KeptElements.carry(loop);
   }
 
   /**
    * The lanes per vector that {@link #vectorize} uses.
    *
-   * @throws Declined if it would decline, even with relaxed floating point
+   * @throws Declined if it would decline
    */
-  public static int lanes(Loop loop, Target target) {
-    return new Vectorizer(new NarrowCarried(loop).rest(), new Request(target, 1, true))
-        .first()
-        .stage
-        .lanes();
+  public static int lanes(Loop loop, Request request) {
+    return new Vectorizer(new NarrowCarried(loop).rest(), request).first().stage.lanes();
   }
 
   /**
@@ -130,6 +144,11 @@ public final class Vectorizer {
     Body code = ByteShuffles.apply(stage.build(strategy.iteration(stage)), request.target);
     if (request.relaxedFp) {
       code = Relaxation.apply(code, request.target);
+    }
+    for (Expr assumed : Exprs.conjuncts(stage.precondition())) {
+      if (request.refutes(assumed)) {
+        throw stage.declined("a table or a start value outside what vectors can hold");
+      }
     }
     Support.check(code, request.target, original.line());
     return new Piece(code, stage, strategy);

@@ -185,9 +185,13 @@ final class Vectors {
   }
 
   static List<Expr> and(List<Expr> a, List<Expr> b) {
+    return zip(Op.AND, a, b);
+  }
+
+  static List<Expr> zip(Op op, List<Expr> a, List<Expr> b) {
     List<Expr> both = new ArrayList<>();
     for (int part = 0; part < a.size(); part++) {
-      both.add(Exprs.and(a.get(part), b.get(part)));
+      both.add(Exprs.of(op, a.get(part), b.get(part)));
     }
     return both;
   }

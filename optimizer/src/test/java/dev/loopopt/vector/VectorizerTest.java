@@ -40,6 +40,7 @@ import dev.loopopt.ir.Walk;
 import dev.loopopt.remark.Declined;
 import dev.loopopt.vector.Vectorizer.Request;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -225,9 +226,12 @@ class VectorizerTest {
       check(
           type.bits(),
           s -> {
-            Var a = s.array(type);
+            Var total = s.carried(type);
+            Prim wide = type == LONG ? LONG : INT;
+            Expr next = convert(add(s.element(type), convert(total, wide)), type);
             s.startAt(1);
-            s.store(a, s.i, add(s.load(a, s.i), s.load(a, add(s.i, -1))));
+            s.output(type, next);
+            s.next(total, next);
           });
     }
     for (Op op : List.of(Op.ADD, Op.MAX)) {
@@ -356,6 +360,75 @@ class VectorizerTest {
                       List.of(total),
                       (inner, k, sum) -> List.of(add(sum.get(0), mul(k, s.i))))
                   .get(0));
+        });
+  }
+
+  @Test
+  void composesClampedSums() {
+    List<BiFunction<Sketch, Expr, Expr>> steps =
+        List.of(
+            (s, v) -> min(min(add(s.element(INT), 1), add(v, 1)), s.element(INT)),
+            (s, v) -> max(c(0), sub(max(v, s.element(SHORT)), s.element(BYTE))),
+            (s, v) -> add(min(s.element(INT), max(v, s.element(INT))), s.element(INT)),
+            (s, v) -> select(lt(c(-2), s.element(INT)), add(v, 1), c(0)),
+            (s, v) -> select(eq(s.element(BYTE), c(1)), s.element(INT), max(v, s.element(INT))));
+    for (BiFunction<Sketch, Expr, Expr> step : steps) {
+      check(
+          32,
+          s -> {
+            Var running = s.carried(INT);
+            Expr next = step.apply(s, running);
+            s.output(INT, running);
+            s.output(INT, next);
+            s.next(running, next);
+          });
+    }
+  }
+
+  @Test
+  void repeatsElements() {
+    for (int first = 0; first < 4; first++) {
+      int from = first;
+      check(
+          16,
+          s -> {
+            s.startAt(from);
+            s.output(SHORT, s.load(s.array(BYTE), with(Op.SHR, s.i, 2)));
+          });
+    }
+  }
+
+  @Test
+  void castsBoundedProductsWithoutTests() {
+    Body code =
+        check(
+            32,
+            s ->
+                s.output(
+                    INT, convert(mul(convert(s.unsignedByte(), FLOAT), s.scalar(FLOAT)), INT)));
+    assertEquals(4, count(code, Op.TRUNCATE));
+  }
+
+  @Test
+  void readsNothingPastAnExitThatTestsTheIndex() {
+    check(
+        32,
+        s -> {
+          Var a = s.table(INT, 50);
+          s.exit(not(Exprs.inBounds(a, s.i)));
+          sum(s, INT, s.load(a, s.i));
+        });
+  }
+
+  @Test
+  void keepsTheLastStoreOfABranchlessFilter() {
+    check(
+        32,
+        s -> {
+          Var count = s.carried(c(0));
+          Expr x = s.element(INT);
+          s.store(s.array(INT), count, x);
+          s.next(count, add(count, convert(lt(x, c(0)), INT)));
         });
   }
 

@@ -234,6 +234,9 @@ final class Conversions {
     }
     int size = Math.max(Graph.size(source.type()), Graph.size(type));
     Expr raw = values.name(graph.op(opcode, size, values.of(source)), type);
+    if (cast.is(Op.TRUNCATE)) {
+      return values.of(raw);
+    }
     Expr ordered = Raw.of(Op.SELECT, Raw.of(Op.LE, source, source), raw, Const.zero(type));
     Const limit = Const.floating(source.type(), -(double) type.lane().min());
     Const greatest = new Const(type, type.lane().max());

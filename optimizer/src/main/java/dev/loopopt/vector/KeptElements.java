@@ -1,6 +1,5 @@
 package dev.loopopt.vector;
 
-import dev.loopopt.analysis.Polynomial;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Cloner;
@@ -13,20 +12,17 @@ import dev.loopopt.ir.Walk;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Carries elements in variables where a loop reloads what an earlier iteration had in hand: the
- * element that it stored ({@code a[i - 1]}), or the one whose index it kept ({@code a[best]}).
- */
-final class MemoryRecurrences {
+/** Carries the element whose index a loop keeps, so that {@code a[best]} needs no load. */
+final class KeptElements {
   private final Builder out = new Builder();
   private Loop loop;
 
-  private MemoryRecurrences(Loop loop) {
+  private KeptElements(Loop loop) {
     this.loop = loop;
   }
 
   static Body carry(Loop loop) {
-    MemoryRecurrences rewrite = new MemoryRecurrences(loop);
+    KeptElements rewrite = new KeptElements(loop);
     boolean changed;
     do {
       changed = rewrite.carryOne();
@@ -39,48 +35,18 @@ final class MemoryRecurrences {
       if (statement instanceof Stmt.Load load
           && Vectors.isFull(load.when())
           && !load.array().usesAny(Walk.defined(loop))
-          && (stored(load) || kept(load))) {
+          && kept(load)) {
         return true;
       }
     }
     return false;
   }
 
-  private List<Stmt.Store> stores(Expr array) {
-    List<Stmt.Store> stores = new ArrayList<>();
-    for (Stmt.Store store : Walk.all(loop.body(), Stmt.Store.class)) {
-      if (store.array().equals(array)) {
-        stores.add(store);
-      }
-    }
-    return stores;
-  }
-
-  private boolean stored(Stmt.Load load) {
-    List<Stmt.Store> stores = stores(load.array());
-    if (stores.size() != 1 || !IndexFunction.covers(loop, load.index())) {
-      return false;
-    }
-    Stmt.Store store = stores.get(0);
-    Polynomial read = Polynomial.of(load.index());
-    Polynomial stride = read.stride(loop.index()).orElse(Polynomial.ZERO);
-    if (!Vectors.isFull(store.when())
-        || !loop.body().statements().contains(store)
-        || !stride.isConstant()
-        || stride.is(0)
-        || !read.plus(stride).equals(Polynomial.of(store.index()))) {
-      return false;
-    }
-    Expr first = Cloner.substitute(load.index(), loop.index(), loop.counted().from());
-    replace(load, first, load.result().fresh(), store.value(), new Cloner());
-    return true;
-  }
-
   private boolean kept(Stmt.Load load) {
     Expr array = load.array();
     if (!(load.index() instanceof Var position)
         || !loop.carried().contains(position)
-        || !stores(array).isEmpty()) {
+        || Source.stores(loop, array)) {
       return false;
     }
     Update update = Update.of(loop, position);
