@@ -22,6 +22,7 @@
     <module>native-x86</module>
     <module>samples</module>
     <module>agent</module>
+    <module>maven-plugin</module>
     <module>benchmarks</module>
   </modules>
 

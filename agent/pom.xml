@@ -53,7 +53,9 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/loopopt.jar</outputFile>
+              <finalName>loopopt</finalName>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>all</shadedClassifierName>
               <minimizeJar>true</minimizeJar>
               <filters>
                 <filter>
@@ -102,6 +104,9 @@
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <manifestEntries>
+                    <Main-Class>dev.loopopt.cli.Main</Main-Class>
+                    <!-- For the disassembly of `explain`. The JVM ignores it in an agent. -->
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                     <Premain-Class>dev.loopopt.agent.Agent</Premain-Class>
                     <Agent-Class>dev.loopopt.agent.Agent</Agent-Class>
                     <Can-Retransform-Classes>true</Can-Retransform-Classes>

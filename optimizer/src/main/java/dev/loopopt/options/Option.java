@@ -12,7 +12,7 @@ public enum Option {
   PASSES("", "+name or -name joined by ':'"),
   UNROLL("auto", "auto, 2, 3 or 4"),
   COMPILE("hot", "hot or always"),
-  REPORT("", "a file whose name ends in .txt or .json"),
+  REPORT("", "a file whose name ends in .txt, .json or .html"),
   PROFILE("", "a file"),
   VERBOSE("0", "0, 1, 2 or 3"),
   DUMP("", "method or Class#method, with wildcards");

@@ -123,7 +123,7 @@ final class OptionParser {
 
   private @Nullable Path report() {
     String name = value(Option.REPORT);
-    if (!name.isEmpty() && !name.endsWith(".txt") && !name.endsWith(".json")) {
+    if (!name.isEmpty() && !Options.isReportName(name)) {
       throw bad(Option.REPORT);
     }
     return path(Option.REPORT);

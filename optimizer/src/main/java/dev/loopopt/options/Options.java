@@ -45,6 +45,11 @@ public record Options(
     return new OptionParser(text).options();
   }
 
+  /** Whether the file's extension names one of the report's formats. */
+  public static boolean isReportName(String file) {
+    return file.endsWith(".txt") || file.endsWith(".json") || file.endsWith(".html");
+  }
+
   public boolean forces(Pass pass) {
     return forced.contains(pass);
   }

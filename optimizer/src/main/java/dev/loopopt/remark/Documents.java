@@ -5,11 +5,11 @@ import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.Strictness;
+import dev.loopopt.io.Draft;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 
 /** Reads and writes loopopt's versioned files. */
 public final class Documents {
@@ -47,14 +47,6 @@ public final class Documents {
 
   /** Replaces the file in one step, so that no reader and no crash sees half of it. */
   public static void write(Path file, String text) throws IOException {
-    Path target = file.toAbsolutePath();
-    Files.createDirectories(target.resolveSibling(""));
-    Path draft = target.resolveSibling(target.getFileName() + "." + ProcessHandle.current().pid());
-    try {
-      Files.write(draft, text.getBytes(StandardCharsets.UTF_8));
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    Draft.write(file, text.getBytes(StandardCharsets.UTF_8));
   }
 }

@@ -2,6 +2,7 @@ package dev.loopopt.remark;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 
 /**
  * What became of one loop.
@@ -48,6 +49,15 @@ public record Remark(
     }
   }
 
+  /** Rejects a record that was read from a damaged report. */
+  public Remark {
+    for (Object part : new Object[] {kind, code, className, method, detail, advice, backend}) {
+      Objects.requireNonNull(part);
+    }
+    passes = List.copyOf(passes);
+    guards = List.copyOf(guards);
+  }
+
   public static Remark applied(
       Place place, String code, List<String> passes, String backend, List<String> guards) {
     return of(Kind.APPLIED, code, place, "", "", passes, backend, guards);
@@ -76,9 +86,9 @@ public record Remark(
         place.line(),
         detail,
         advice,
-        List.copyOf(passes),
+        passes,
         backend,
-        List.copyOf(guards),
+        guards,
         0,
         0,
         0);

@@ -14,10 +14,15 @@ import java.util.List;
 public record Report(int version, List<String> notes, List<Remark> remarks) {
   public static final int VERSION = 1;
 
+  public Report {
+    notes = List.copyOf(notes);
+    remarks = List.copyOf(remarks);
+  }
+
   public static Report of(List<String> notes, List<Remark> remarks) {
     List<Remark> sorted = new ArrayList<>(remarks);
     sorted.sort(Comparator.comparingLong(Remark::estimatedMillis).reversed());
-    return new Report(VERSION, List.copyOf(notes), List.copyOf(sorted));
+    return new Report(VERSION, notes, sorted);
   }
 
   /** Reads a JSON report. */

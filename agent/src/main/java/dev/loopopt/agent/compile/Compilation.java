@@ -22,7 +22,6 @@ import dev.loopopt.remark.Declined;
 import dev.loopopt.remark.Remark;
 import dev.loopopt.vector.NativeBackend;
 import java.lang.invoke.MethodHandle;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,14 +39,14 @@ record Compilation(Options options, Remark.Place place, Members members, NativeC
             new Environment.Live(arguments, members),
             this::dump);
     Plan plan = Planner.plan(lifted, environment);
-    Progress progress = new Progress(host.counters(), depth(lifted.body()) > 1, host.loop().innermost());
+    Progress progress =
+        new Progress(host.counters(), depth(lifted.body()) > 1, host.loop().innermost());
     MethodHandle gate = KernelLoader.load(plan.gate(), members, null);
     if (!(plan instanceof Plan.Kernel kernel)) {
       Declined why = new Declined(Cause.TOO_SMALL, "too few iterations so far", 0);
       return new Compiled(gate, null, Remark.missed(place, why), progress, 1);
     }
-    List<Routine> machineCode = new ArrayList<>();
-    collectNative(kernel.routine().body(), machineCode);
+    List<Routine> machineCode = NativeRoutines.calledBy(kernel.routine());
     String backendName = Remark.BYTECODE;
     if (backend != null && !machineCode.isEmpty()) {
       backendName = backend.target().name();
@@ -85,20 +84,5 @@ record Compilation(Options options, Remark.Place place, Members members, NativeC
       }
     }
     return deepest;
-  }
-
-  private static void collectNative(Body body, List<Routine> found) {
-    for (Stmt statement : body.statements()) {
-      if (statement instanceof Stmt.Call call && call.callee() instanceof Routine callee) {
-        if (callee.backend() == Routine.Backend.NATIVE) {
-          found.add(callee);
-        } else {
-          collectNative(callee.body(), found);
-        }
-      }
-      for (Body inner : statement.bodies()) {
-        collectNative(inner, found);
-      }
-    }
   }
 }

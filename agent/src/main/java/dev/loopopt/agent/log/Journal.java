@@ -1,11 +1,13 @@
 package dev.loopopt.agent.log;
 
+import dev.loopopt.io.Failures;
 import dev.loopopt.options.Options;
 import dev.loopopt.profile.Profile;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import dev.loopopt.remark.Remark;
 import dev.loopopt.remark.Report;
+import dev.loopopt.report.Reports;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -44,7 +46,11 @@ public final class Journal implements Consumer<Remark> {
       try {
         journal.profile = new ProfileFile(profile);
       } catch (IOException e) {
-        print("cannot read the profile " + profile + ", and will not overwrite it: " + reason(e));
+        print(
+            "cannot read the profile "
+                + profile
+                + ", and will not overwrite it: "
+                + Failures.describe(e));
       }
     }
     if (journal.keepsRecords()) {
@@ -143,17 +149,17 @@ public final class Journal implements Consumer<Remark> {
     Path report = options.report();
     try {
       if (report != null) {
-        Report.of(List.copyOf(notes), remarks()).write(report);
+        Reports.write(Report.of(List.copyOf(notes), remarks()), report, List.of());
       }
     } catch (IOException e) {
-      print("cannot write the report " + report + ": " + reason(e));
+      print("cannot write the report " + report + ": " + Failures.describe(e));
     }
     try {
       if (profile != null) {
         profile.write(outcomes);
       }
     } catch (IOException e) {
-      print("cannot write the profile " + options.profile() + ": " + reason(e));
+      print("cannot write the profile " + options.profile() + ": " + Failures.describe(e));
     }
   }
 
@@ -166,11 +172,6 @@ public final class Journal implements Consumer<Remark> {
       }
     }
     return remarks;
-  }
-
-  /** A file system's exceptions say what went wrong only by their class. */
-  private static String reason(IOException e) {
-    return e.getClass() == IOException.class ? String.valueOf(e.getMessage()) : e.toString();
   }
 
   /** Not {@code System.err}, which the application may lock, replace or capture. */

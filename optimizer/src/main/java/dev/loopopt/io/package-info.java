@@ -1,0 +1,5 @@
+/** Atomic output, and file errors in words. */
+@NullMarked
+package dev.loopopt.io;
+
+import org.jspecify.annotations.NullMarked;
