@@ -1,7 +1,9 @@
 package dev.loopopt.differential;
 
+import dev.loopopt.Optimizer;
 import dev.loopopt.differential.driver.Driver;
 import dev.loopopt.differential.generator.Program;
+import dev.loopopt.options.Options;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Remark;
 import dev.loopopt.remark.Report;
@@ -18,14 +20,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Programs compiled into one folder, which run together in one JVM per configuration. */
+/** Programs compiled into one folder, which run together in one JVM. */
 final class Batch {
   /**
-   * How one program fared under the agent.
+   * How one program fared.
    *
    * @param fault how it differed from the untouched program, or null
+   * @param kernels the remarks of kernels that ran; at build time, where nothing counts runs, of
+   *     those that were added
    */
-  record Outcome(Program program, String fault, List<Remark> remarks) {}
+  record Outcome(Program program, String fault, List<Remark> remarks, List<Remark> kernels) {}
 
   private static final int MAJOR_VERSION_OFFSET = 6;
   private static final short JAVA_5 = 49;
@@ -59,7 +63,7 @@ final class Batch {
     }
     for (String name : programs.keySet()) {
       if (programs.get(name).isOld()) {
-        backdate(folder.resolve(Program.PACKAGE).resolve(name + ".class"));
+        backdate(classFile(name));
       }
     }
   }
@@ -98,21 +102,52 @@ final class Batch {
     return compileErrors;
   }
 
-  List<Outcome> run(Configuration configuration) {
-    Path report = folder.resolve(configuration + ".json");
-    List<String> agent = new ArrayList<>(flags);
-    agent.addAll(configuration.flags(Program.PACKAGE, report));
+  /** Runs the programs untouched and then optimized. A batch can run once. */
+  List<Outcome> run(Configuration configuration) throws IOException {
+    if (programs.isEmpty()) {
+      return List.of();
+    }
     Map<String, String> untouched = logs(configuration.jdk(), flags);
-    Map<String, String> actual = logs(configuration.jdk(), agent);
-    Map<String, List<Remark>> remarks = remarksByClass(report);
+    boolean atBuildTime = configuration == Configuration.BUILD_TIME;
+    Path report = folder.resolve("report.json");
+    List<String> jvmFlags = new ArrayList<>(flags);
+    Map<String, List<Remark>> remarks = new HashMap<>();
+    if (atBuildTime) {
+      for (String name : programs.keySet()) {
+        Options options = Options.parse(configuration.options(programs.get(name).seed()));
+        Optimizer.Result result =
+            new Optimizer(options).optimize(Files.readAllBytes(classFile(name)));
+        if (result.warning() != null) {
+          throw new IllegalStateException(programs.get(name).seed() + ": " + result.warning());
+        }
+        Files.write(classFile(name), result.classFile());
+        remarks.put(Program.PACKAGE + "." + name, result.remarks());
+      }
+    } else {
+      jvmFlags.addAll(
+          configuration.flags(Program.PACKAGE, report, programs.values().iterator().next().seed()));
+    }
+    Map<String, String> optimized = logs(configuration.jdk(), jvmFlags);
+    remarks.putAll(remarksByClass(report));
     List<Outcome> outcomes = new ArrayList<>();
     programs.forEach(
         (name, program) -> {
           List<Remark> own = remarks.getOrDefault(Program.PACKAGE + "." + name, List.of());
-          String fault = difference(untouched.get(name), actual.get(name));
-          outcomes.add(new Outcome(program, fault != null ? fault : internalError(own), own));
+          List<Remark> kernels =
+              own.stream()
+                  .filter(
+                      remark ->
+                          atBuildTime ? remark.code().equals(Remark.KERNEL) : remark.runs() > 0)
+                  .toList();
+          String fault = difference(untouched.get(name), optimized.get(name));
+          outcomes.add(
+              new Outcome(program, fault != null ? fault : internalError(own), own, kernels));
         });
     return outcomes;
+  }
+
+  private Path classFile(String name) {
+    return folder.resolve(Program.PACKAGE).resolve(name + ".class");
   }
 
   /** What each program printed. After a crash, a new JVM goes on with the next program. */

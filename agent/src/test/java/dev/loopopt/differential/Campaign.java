@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 
 /** Runs a range of seeds through some configurations, and explains the faults. */
 final class Campaign {
-  private static final int BATCH_SIZE = 500;
 
   private final Path folder;
 
@@ -37,8 +36,10 @@ final class Campaign {
 
   private Tally run(long firstSeed, int count, Configuration configuration) {
     Tally tally = new Tally();
-    for (long seed = firstSeed; seed < firstSeed + count; seed += BATCH_SIZE) {
-      LongStream seeds = LongStream.range(seed, Math.min(seed + BATCH_SIZE, firstSeed + count));
+    int step = configuration.seedsPerJvm();
+    for (long seed = firstSeed - firstSeed % step; seed < firstSeed + count; seed += step) {
+      LongStream seeds =
+          LongStream.range(Math.max(seed, firstSeed), Math.min(seed + step, firstSeed + count));
       try {
         Batch batch = new Batch(seeds.mapToObj(Program::generate).toList(), folder);
         if (!batch.compileErrors().isEmpty()) {
@@ -74,7 +75,7 @@ final class Campaign {
     return "Seed %d under %s: %s%n%s%nCase0.java and its class are in %s"
         .formatted(
             small.seed(),
-            configuration,
+            configuration + " (" + configuration.options(small.seed()) + ")",
             fault != null ? fault : failure.fault(),
             small.source("Case0"),
             batch.folder());

@@ -1,26 +1,29 @@
 package dev.loopopt.differential;
 
+import dev.loopopt.differential.generator.Dice;
+import dev.loopopt.options.Pass;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A back end, a set of passes and a JDK under test. */
 enum Configuration {
-  BYTECODE("native=off"),
+  BYTECODE,
   /** On the JDK that runs Maven, which may be as old as 17. */
-  OTHER_JDK("native=off,passes=+distribute:+interchange:+jam"),
+  OTHER_JDK,
   /** With the widest vectors that the processor has. */
-  NATIVE("native=on"),
-  AVX2("native=on", "-XX:+IgnoreUnrecognizedVMOptions", "-XX:UseAVX=2"),
-  ORDER_PRESERVING("native=off,passes=+hoist:+unswitch:+unroll:+count-down:+scalar-replace:+split"),
-  REORDERING("native=on,passes=+distribute:+interchange:+jam:+tile:+pack:+skew:+vectorize");
+  NATIVE,
+  AVX2,
+  ORDER_PRESERVING,
+  REORDERING,
+  /** Forces some passes and disables others, as the seed decides. */
+  MIXED,
+  /** Rewrites the class files, and runs them without the agent. */
+  BUILD_TIME;
 
-  private final String options;
-  private final List<String> flags;
-
-  Configuration(String options, String... flags) {
-    this.options = options;
-    this.flags = List.of(flags);
+  /** Seeds from one multiple of this to the next get the same options, and so share a JVM. */
+  int seedsPerJvm() {
+    return this == MIXED ? 25 : 250;
   }
 
   Path jdk() {
@@ -28,13 +31,44 @@ enum Configuration {
     return Path.of(this == OTHER_JDK ? System.getProperty("loopopt.otherJdk", own) : own);
   }
 
+  String options(long seed) {
+    return switch (this) {
+      case BYTECODE -> "native=off";
+      case OTHER_JDK -> "native=off,passes=+distribute:+interchange:+jam";
+      case NATIVE, AVX2 -> "native=on";
+      case ORDER_PRESERVING -> "native=off,passes=+hoist:+unswitch:+unroll:+count-down";
+      case REORDERING ->
+          "native=on,passes=+distribute:+interchange:+jam:+tile:+pack:+skew:+vectorize";
+      case MIXED -> mixedOptions(new Dice(seed / seedsPerJvm()));
+      case BUILD_TIME -> seed % 2 == 0 ? "native=off" : mixedOptions(new Dice(seed));
+    };
+  }
+
+  private static String mixedOptions(Dice dice) {
+    List<String> passes = new ArrayList<>();
+    Pass certain = dice.oneOf(Pass.values());
+    for (Pass pass : Pass.values()) {
+      if (pass == certain || dice.percent(30)) {
+        passes.add((pass == certain || dice.percent(70) ? "+" : "-") + pass.label());
+      }
+    }
+    return "native=%s,unroll=%s,threads=%d,passes=%s"
+        .formatted(
+            dice.oneOf("on", "on", "off"),
+            dice.oneOf("auto", "auto", "auto", "2", "3", "4"),
+            dice.between(1, 2),
+            String.join(":", passes));
+  }
+
   /** The flags that make the agent compile every loop of a package. */
-  List<String> flags(String packageName, Path report) {
-    List<String> all = new ArrayList<>(flags);
-    all.add("--enable-native-access=ALL-UNNAMED");
-    all.add(
+  List<String> flags(String packageName, Path report, long seed) {
+    List<String> flags = new ArrayList<>(List.of("--enable-native-access=ALL-UNNAMED"));
+    if (this == AVX2) {
+      flags.addAll(List.of("-XX:+IgnoreUnrecognizedVMOptions", "-XX:UseAVX=2"));
+    }
+    flags.add(
         "-javaagent:%s=compile=always,includes=%s.*,report=%s,%s"
-            .formatted(System.getProperty("loopopt.jar"), packageName, report, options));
-    return all;
+            .formatted(System.getProperty("loopopt.jar"), packageName, report, options(seed)));
+    return flags;
   }
 }

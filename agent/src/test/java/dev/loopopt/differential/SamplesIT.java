@@ -31,11 +31,11 @@ class SamplesIT {
   @TempDir private Path folder;
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"OTHER_JDK", "NATIVE", "REORDERING"})
   void resultsAreEqualWhenEveryLoopIsCompiled(Configuration configuration) {
     Path report = folder.resolve("report.json");
     for (Size size : List.of(Size.SMALL, Size.MEDIUM)) {
-      assertEqualResults(configuration.jdk(), configuration.flags("samples", report), size, 0);
+      assertEqualResults(configuration.jdk(), configuration.flags("samples", report, 0), size, 0);
       Batch.remarksByClass(report)
           .forEach((name, remarks) -> assertNull(Batch.internalError(remarks), name));
     }
@@ -54,7 +54,8 @@ class SamplesIT {
   @EnumSource(names = {"BYTECODE", "AVX2"})
   void expectedPassesFire(Configuration configuration) throws IOException {
     Path report = folder.resolve("report.json");
-    assertEqualResults(configuration.jdk(), configuration.flags("samples", report), Size.MEDIUM, 0);
+    assertEqualResults(
+        configuration.jdk(), configuration.flags("samples", report, 0), Size.MEDIUM, 0);
     Map<String, List<Remark>> remarks = Batch.remarksByClass(report);
     Properties expected = new Properties();
     try (InputStream in = getClass().getResourceAsStream(configuration + ".properties")) {

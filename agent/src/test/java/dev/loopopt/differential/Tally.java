@@ -18,7 +18,7 @@ final class Tally {
     if (outcome.fault() != null) {
       faults.add(outcome);
     }
-    List<Remark> ran = outcome.remarks().stream().filter(remark -> remark.runs() > 0).toList();
+    List<Remark> ran = outcome.kernels();
     withKernel += ran.isEmpty() ? 0 : 1;
     (ran.isEmpty()
             ? outcome.remarks().stream()

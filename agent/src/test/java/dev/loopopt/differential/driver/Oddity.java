@@ -59,7 +59,8 @@ enum Oddity {
     for (String name : inputs.shuffled(seed)) {
       Integer odd =
           switch (name) {
-            case "n", "m", "p", "taps" -> dice.oneOf(0, -1, 1, -1000, extent + 9);
+            case "taps" -> dice.oneOf(0, -1, 1, 9);
+            case "n", "m", "p" -> dice.oneOf(0, -1, 1, -1000, extent + 9);
             case "offset0", "offset1" -> dice.oneOf(-1, -extent, 4 * extent + 290);
             case "stride", "width" ->
                 dice.oneOf(0, -1, 1, 5, extent - 1, 1 << 30, Integer.MIN_VALUE + 1);

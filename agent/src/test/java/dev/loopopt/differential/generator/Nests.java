@@ -25,6 +25,8 @@ final class Nests {
   private final int inPlacePercent;
   private final int triangularPercent;
   private final int shiftPercent;
+  private final int statefulPercent;
+  private final boolean mixedTypes;
   private final boolean cubes;
   private final boolean throughAccessor;
   private final String rowLength;
@@ -48,6 +50,8 @@ final class Nests {
     inPlacePercent = dice.oneOf(0, 0, 0, 15, 50, 100);
     triangularPercent = dice.oneOf(0, 0, 30, 80);
     shiftPercent = dice.oneOf(0, 0, 20, 60);
+    statefulPercent = dice.oneOf(0, 0, 25, 60);
+    mixedTypes = dice.percent(15);
     cubes = flatPercent == 0 && dice.percent(15);
     throughAccessor = element == element.promoted() && dice.percent(12);
     rowLength = dice.oneOf("width", "width", "width", "n");
@@ -89,7 +93,23 @@ final class Nests {
     if (dice.percent(15)) {
       body.add(loop(this::store));
     }
-    body.add(dice.percent(20) ? hoisted() : level());
+    if (dice.percent(statefulPercent)) {
+      body.add(state());
+    }
+    Code inner = dice.percent(20) ? hoisted() : level();
+    body.add(
+        dice.percent(8)
+            ? fill(
+                dice.oneOf(
+                    "if (#B) {@}",
+                    "if (flag) {@}",
+                    "if (" + last() + " % 3 != 0) {@}",
+                    "if (" + last() + " > offset0) {@}"),
+                inner)
+            : inner);
+    if (dice.percent(statefulPercent)) {
+      body.add(state());
+    }
     if (dice.percent(20)) {
       body.add(store());
     }
@@ -112,6 +132,11 @@ final class Nests {
   }
 
   private Code innermost() {
+    if (dice.percent(statefulPercent)) {
+      return dice.percent(50)
+          ? Code.statement("@@", store(), state())
+          : Code.statement("@@", state(), store());
+    }
     int roll = dice.between(0, 99);
     if (roll < 55) {
       return store();
@@ -225,6 +250,26 @@ final class Nests {
             + ");}");
   }
 
+  /** Changes a scalar that outlives the loop: a total, a last value, a cursor or a field. */
+  private Code state() {
+    return fill(
+        dice.oneOf(
+            "$Acc0 += #T;",
+            "$Acc0 = #T;",
+            "$Acc1 = $Acc0;",
+            "$Acc0 = 0;",
+            "$Acc1 = Math.max($Acc1, #X);",
+            "intAcc2 = 31 * intAcc2 + (int) #X;",
+            "longAcc2 += (long) #X;",
+            "position = " + last() + ";",
+            "if (#B) {position = " + last() + "; intAcc2++;}",
+            "$Field0 += #T;",
+            "$$s3[0] += #X;",
+            "$$s3[" + last() + "] = ($$) $Acc0;",
+            "{$ v = #X; if (v > $Acc1) {$Acc1 = v; position = i; intAcc2 = " + last() + ";}}",
+            counters.size() < 3 ? "$$Flat3[cursor++] = ($$) #T;" : "cursor += 3;"));
+  }
+
   private Code oddity() {
     return fill(
         dice.oneOf(
@@ -264,7 +309,21 @@ final class Nests {
               + ".length"
               + (shiftPercent > 0 || depth == 2 ? " - 7" : "");
     } else if (!counters.isEmpty() && dice.percent(triangularPercent)) {
-      String outer = dice.among(counters) + dice.oneOf("", " + 1");
+      String outer =
+          dice.oneOf(
+                  "?",
+                  "?",
+                  "?",
+                  "? + 1",
+                  "? + 1",
+                  "? + 1",
+                  "? + 3",
+                  "n - ? + 1",
+                  "? / 2 + 2",
+                  "indices[?] / 2 + 2",
+                  "Math.max(2, ? - 4)",
+                  "Math.min(m, ? + 5)")
+              .replace("?", dice.among(counters));
       if (dice.percent(50)) {
         from = outer;
       } else {
@@ -303,6 +362,9 @@ final class Nests {
     if (!locals.isEmpty() && dice.percent(35)) {
       return dice.among(locals).replace("?", last());
     }
+    if (dice.percent(statefulPercent / 5)) {
+      return "((" + type + ") " + type.promoted() + "Acc" + dice.between(0, 1) + ")";
+    }
     if (dice.percent(3)) {
       return "((" + type + ") " + dice.among(counters) + ")";
     }
@@ -317,7 +379,14 @@ final class Nests {
       used.add(dice.among(counters));
     }
     String cell = cell(source(), used);
-    return throughAccessor
+    if (mixedTypes && dice.percent(50)) {
+      return "(("
+          + type
+          + ") "
+          + cell.replaceFirst(type.toString(), dice.oneOf("byte", "int", "float", "double"))
+          + ")";
+    }
+    return throughAccessor && !cell.contains("indices")
         ? cell.replaceFirst("^(\\w+Rows\\d)\\[(.*)]\\[(.*)]$", "at($1, $2, $3)")
         : cell;
   }
@@ -339,7 +408,11 @@ final class Nests {
               : dice.percent(shiftPercent)
                   ? dice.oneOf(" - 1", " + 1", " - 1", " + 1", " - 2", " + 2")
                   : "";
-      used.set(at, used.get(at) + shift);
+      used.set(
+          at,
+          dice.percent(shiftPercent / 10)
+              ? dice.oneOf("n + 3 - ?", "? / 2", "indices[?]", "3").replace("?", used.get(at))
+              : used.get(at) + shift);
     }
     if (used.size() == 2 && dice.percent(flatPercent)) {
       return element

@@ -68,10 +68,17 @@ public record Program(long seed, int extent, Code body) {
       Nests nests = new Nests(dice);
       return new Program(seed, nests.extent(), nests.nest());
     }
-    Code loop = new Scans(dice).loop();
-    Code body = dice.percent(8) ? Code.statement("@@", loop, new Scans(dice).loop()) : loop;
+    Scans scans = new Scans(dice);
+    Code loop = scans.loop();
+    Code body =
+        dice.percent(12)
+            ? Code.statement("@@", loop, dice.percent(60) ? scans.loop() : new Scans(dice).loop())
+            : loop;
+    if (dice.percent(8)) {
+      body = Code.statement("for (int round = 0; round < taps; round++) {@}", body);
+    }
     // A long loop crosses the boundaries between native calls, and overflows narrow sums.
-    return new Program(seed, dice.percent(6) ? 150_000 : 600, body);
+    return new Program(seed, dice.percent(5) ? dice.oneOf(70_000, 600_000) : 600, body);
   }
 
   public Program with(Code simpler) {
