@@ -123,7 +123,8 @@ public final class Intervals {
           b.min > 0 ? new Interval(Math.min(0, a.min / b.min), Math.max(0, a.max / b.min)) : null;
       case REM -> {
         long most = Math.max(0, b.magnitude() - 1);
-        yield new Interval(Math.max(Math.min(a.min, 0), -most), Math.min(Math.max(a.max, 0), most));
+        yield new Interval(
+            a.min < 0 ? Math.max(a.min, -most) : 0, a.max > 0 ? Math.min(a.max, most) : 0);
       }
       case AND, OR, XOR -> bitwise(apply.op(), a, b);
       case SHL, SHR, USHR -> shifted(apply, a, b);

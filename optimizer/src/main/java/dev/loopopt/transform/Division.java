@@ -3,7 +3,6 @@ package dev.loopopt.transform;
 import static dev.loopopt.ir.Exprs.add;
 import static dev.loopopt.ir.Exprs.convert;
 import static dev.loopopt.ir.Exprs.mul;
-import static dev.loopopt.ir.Exprs.of;
 import static dev.loopopt.ir.Exprs.sub;
 
 import dev.loopopt.analysis.Intervals;
@@ -76,7 +75,7 @@ public final class Division extends Cloner {
 
   private static @Nullable Expr divide(Op op, Expr x, Interval range, Expr divisor) {
     Prim type = x.type().lane();
-    Expr magnitude = Exprs.max(of(Op.ABS, convert(divisor, Prim.LONG)), Const.ofLong(1));
+    Expr magnitude = Exprs.max(Exprs.of(Op.ABS, convert(divisor, Prim.LONG)), Const.ofLong(1));
     long known = divisor instanceof Const constant ? Math.abs(constant.bits()) : 0;
     Expr quotient;
     if (known > 1 && Long.bitCount(known) == 1) {
@@ -85,7 +84,7 @@ public final class Division extends Cloner {
         return Exprs.and(x, below);
       }
       Expr rounded = range.isNonNegative() ? x : add(x, Exprs.and(sign(x), below));
-      quotient = of(Op.SHR, rounded, new Const(type, Long.numberOfTrailingZeros(known)));
+      quotient = Exprs.of(Op.SHR, rounded, new Const(type, Long.numberOfTrailingZeros(known)));
     } else if (type == Prim.INT) {
       quotient = known > 1 && range.isNonNegative() ? small(x, range.max(), known) : null;
       if (quotient == null) {
@@ -96,7 +95,7 @@ public final class Division extends Cloner {
     }
     return op == Op.REM
         ? sub(x, mul(quotient, convert(magnitude, type)))
-        : sub(of(Op.XOR, quotient, sign(divisor)), sign(divisor));
+        : sub(Exprs.of(Op.XOR, quotient, sign(divisor)), sign(divisor));
   }
 
   /** A plain product is enough when the dividend is small. Narrow lanes can compute it too. */
@@ -105,7 +104,7 @@ public final class Division extends Cloner {
       long factor = (1L << shift) / divisor + 1;
       long error = factor * divisor - (1L << shift);
       if (most * error < 1L << shift && most * factor < 1L << 32) {
-        return of(Op.USHR, mul(x, factor), Const.of(shift));
+        return Exprs.of(Op.USHR, mul(x, factor), Const.of(shift));
       }
     }
     return null;
@@ -113,13 +112,16 @@ public final class Division extends Cloner {
 
   private static Expr general(Expr x, Interval range, Expr magnitude) {
     Const one = Const.ofLong(1);
-    Expr log = Exprs.max(sub(Const.ofLong(64), of(Op.LEADING_ZEROS, sub(magnitude, one))), one);
-    Expr magic = convert(add(of(Op.DIV, of(Op.SHL, one, add(log, 31)), magnitude), 1), Prim.INT);
-    Expr floor = of(Op.SHR, add(x, of(Op.MUL_HIGH, x, magic)), convert(add(log, -1), Prim.INT));
+    Expr log =
+        Exprs.max(sub(Const.ofLong(64), Exprs.of(Op.LEADING_ZEROS, sub(magnitude, one))), one);
+    Expr magic =
+        convert(add(Exprs.of(Op.DIV, Exprs.of(Op.SHL, one, add(log, 31)), magnitude), 1), Prim.INT);
+    Expr floor =
+        Exprs.of(Op.SHR, add(x, Exprs.of(Op.MUL_HIGH, x, magic)), convert(add(log, -1), Prim.INT));
     return range.isNonNegative() ? floor : sub(floor, sign(x));
   }
 
   private static Expr sign(Expr x) {
-    return of(Op.SHR, x, new Const(x.type(), x.type().lane().bits() - 1L));
+    return Exprs.of(Op.SHR, x, new Const(x.type(), x.type().lane().bits() - 1L));
   }
 }

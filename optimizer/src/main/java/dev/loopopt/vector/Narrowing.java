@@ -1,7 +1,6 @@
 package dev.loopopt.vector;
 
 import static dev.loopopt.ir.Exprs.convert;
-import static dev.loopopt.ir.Exprs.of;
 import static dev.loopopt.vector.Vectors.with;
 
 import dev.loopopt.analysis.Intervals;
@@ -101,7 +100,7 @@ final class Narrowing {
       case CONVERT -> a.type().lane().isFloating() ? null : low(a, signed);
       case NEG, NOT -> {
         Expr operand = low(a, signed);
-        yield operand == null ? null : of(apply.op(), operand);
+        yield operand == null ? null : Exprs.of(apply.op(), operand);
       }
       case ADD, SUB, MUL, AND, OR, XOR ->
           both(apply.op(), low(a, signed), low(apply.arg(1), signed));
@@ -111,14 +110,14 @@ final class Narrowing {
       case ABS -> magnitude(a);
       case BIT_COUNT -> {
         Expr operand = intervals.of(a).isNonNegative() ? exact(a) : null;
-        yield operand == null ? null : of(Op.BIT_COUNT, operand);
+        yield operand == null ? null : Exprs.of(Op.BIT_COUNT, operand);
       }
       default -> null;
     };
   }
 
   private static @Nullable Expr both(Op op, @Nullable Expr a, @Nullable Expr b) {
-    return a == null || b == null ? null : of(op, a, b);
+    return a == null || b == null ? null : Exprs.of(op, a, b);
   }
 
   private static @Nullable Expr chosen(Expr condition, @Nullable Expr a, @Nullable Expr b) {
@@ -156,7 +155,7 @@ final class Narrowing {
     Expr right = value.arg(1);
     boolean adds = value.is(Op.ADD);
     if (right instanceof Const && !fits(right, type)) {
-      right = of(Op.NEG, right);
+      right = Exprs.of(Op.NEG, right);
       adds = !adds;
     }
     return both(adds ? Op.ADD_SATURATED : Op.SUB_SATURATED, left, exact(right, type));
@@ -165,7 +164,7 @@ final class Narrowing {
   private @Nullable Expr magnitude(Expr value) {
     if (fits(value, signed)) {
       Expr narrow = low(value, signed);
-      return narrow == null ? null : of(Op.ABS, narrow);
+      return narrow == null ? null : Exprs.of(Op.ABS, narrow);
     }
     for (Prim type : types) {
       if (value.is(Op.SUB) && fits(value.arg(0), type) && fits(value.arg(1), type)) {
@@ -222,7 +221,7 @@ final class Narrowing {
     if (a == null || b == null || count == 0) {
       return null;
     }
-    Expr high = of(Op.MUL_HIGH, a, b);
+    Expr high = Exprs.of(Op.MUL_HIGH, a, b);
     return count >= bits
         ? shiftedRight(high, count - bits)
         : Exprs.or(with(Op.SHL, high, bits - count), with(Op.USHR, Exprs.mul(a, b), count));
@@ -236,9 +235,9 @@ final class Narrowing {
     if (a == null || b == null) {
       return null;
     }
-    Expr odd = of(Op.XOR, a, b);
+    Expr odd = Exprs.of(Op.XOR, a, b);
     if (type.isUnsigned()) {
-      Expr average = of(Op.AVERAGE, a, b);
+      Expr average = Exprs.of(Op.AVERAGE, a, b);
       return roundsUp ? average : Exprs.sub(average, with(Op.AND, odd, 1));
     }
     Expr half = with(Op.SHR, odd, 1);
@@ -272,8 +271,8 @@ final class Narrowing {
       if (narrow != null && limit != null) {
         // A bound outside the type's range decides the comparison alone.
         Expr edge = convert(limit, bound.type().lane());
-        Expr outcome = boundFirst ? of(op, bound, edge) : of(op, edge, bound);
-        Expr lanewise = boundFirst ? of(op, limit, narrow) : of(op, narrow, limit);
+        Expr outcome = boundFirst ? Exprs.of(op, bound, edge) : Exprs.of(op, edge, bound);
+        Expr lanewise = boundFirst ? Exprs.of(op, limit, narrow) : Exprs.of(op, narrow, limit);
         return op == Op.LT ? Exprs.or(lanewise, outcome) : Exprs.and(lanewise, outcome);
       }
     }

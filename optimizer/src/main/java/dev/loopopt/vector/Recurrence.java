@@ -36,6 +36,10 @@ interface Recurrence {
         covered.addAll(extremum.members());
       }
     }
+    for (OrderedSums sums : relaxedFp ? List.<OrderedSums>of() : OrderedSums.find(loop, covered)) {
+      found.add(sums);
+      covered.addAll(sums.members());
+    }
     for (Var carried : loop.carried()) {
       if (!covered.contains(carried)) {
         found.add(single(loop, carried, relaxedFp));

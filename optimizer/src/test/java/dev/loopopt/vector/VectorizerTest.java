@@ -10,7 +10,6 @@ import static dev.loopopt.ir.Exprs.max;
 import static dev.loopopt.ir.Exprs.min;
 import static dev.loopopt.ir.Exprs.mul;
 import static dev.loopopt.ir.Exprs.not;
-import static dev.loopopt.ir.Exprs.of;
 import static dev.loopopt.ir.Exprs.or;
 import static dev.loopopt.ir.Exprs.select;
 import static dev.loopopt.ir.Exprs.sub;
@@ -73,7 +72,7 @@ class VectorizerTest {
 
   private static void reduce(Sketch s, Op op, Prim type, Expr term, Expr when) {
     Var total = s.carried(type);
-    s.next(total, select(when, of(op, total, convert(term, type)), total));
+    s.next(total, select(when, Exprs.of(op, total, convert(term, type)), total));
   }
 
   private static void sum(Sketch s, Prim type, Expr term) {
@@ -84,7 +83,7 @@ class VectorizerTest {
   void mapsAndMasks() {
     check(32, s -> s.output(FLOAT, add(s.element(FLOAT), mul(s.scalar(FLOAT), s.element(FLOAT)))));
     check(64, s -> s.output(INT, mul(convert(s.i, DOUBLE), convert(s.element(BYTE), DOUBLE))));
-    check(8, s -> s.output(BYTE, of(Op.XOR, s.element(BYTE), s.i)));
+    check(8, s -> s.output(BYTE, Exprs.of(Op.XOR, s.element(BYTE), s.i)));
     check(
         32,
         s -> {
@@ -116,9 +115,9 @@ class VectorizerTest {
   @Test
   void divides() {
     for (Op op : List.of(Op.DIV, Op.REM)) {
-      check(32, s -> s.output(INT, of(op, s.element(INT), s.scalar(INT))));
-      check(64, s -> s.output(INT, of(op, s.element(INT), s.element(INT))));
-      check(32, s -> s.output(INT, of(op, mul(s.element(SHORT), 255), s.element(BYTE))));
+      check(32, s -> s.output(INT, Exprs.of(op, s.element(INT), s.scalar(INT))));
+      check(64, s -> s.output(INT, Exprs.of(op, s.element(INT), s.element(INT))));
+      check(32, s -> s.output(INT, Exprs.of(op, mul(s.element(SHORT), 255), s.element(BYTE))));
       for (int divisor : new int[] {-1, 3, 7, -8, 1024, Integer.MIN_VALUE, Integer.MAX_VALUE}) {
         assertEquals(
             0, count(check(32, s -> s.output(INT, with(op, s.element(INT), divisor))), op));
@@ -131,11 +130,11 @@ class VectorizerTest {
     for (Prim total : List.of(INT, LONG)) {
       check(8, s -> reduce(s, Op.ADD, total, c(3), eq(s.element(BYTE), s.scalar(INT))));
       check(8, s -> sum(s, total, s.element(BYTE)));
-      check(8, s -> sum(s, total, of(Op.ABS, sub(s.unsignedByte(), s.unsignedByte()))));
+      check(8, s -> sum(s, total, Exprs.of(Op.ABS, sub(s.unsignedByte(), s.unsignedByte()))));
       check(16, s -> sum(s, total, mul(s.element(BYTE), s.element(BYTE))));
       check(16, s -> reduce(s, Op.SUB, total, s.element(CHAR), lt(c(0), s.element(SHORT))));
       check(32, s -> reduce(s, Op.ADD, total, s.element(INT), lt(s.element(INT), s.scalar(INT))));
-      check(64, s -> sum(s, total, of(Op.BIT_COUNT, s.element(LONG))));
+      check(64, s -> sum(s, total, Exprs.of(Op.BIT_COUNT, s.element(LONG))));
     }
     check(32, s -> sum(s, LONG, mul(s.element(SHORT), s.element(SHORT))));
   }
@@ -184,7 +183,7 @@ class VectorizerTest {
               Var label = s.carried(INT);
               Expr x = s.element(type);
               Expr other = s.element(INT);
-              Expr better = and(of(order, x, best), lt(c(-2), other));
+              Expr better = and(Exprs.of(order, x, best), lt(c(-2), other));
               s.next(best, select(better, x, best));
               s.next(where, select(better, s.i, where));
               s.next(label, select(better, other, label));
@@ -195,7 +194,7 @@ class VectorizerTest {
               Var a = s.array(type);
               Var best = s.carried(c(0));
               s.exit(not(Exprs.inBounds(a, best)));
-              s.next(best, select(of(order, s.load(a, best), s.load(a, s.i)), s.i, best));
+              s.next(best, select(Exprs.of(order, s.load(a, best), s.load(a, s.i)), s.i, best));
             });
       }
     }
@@ -240,7 +239,7 @@ class VectorizerTest {
           s -> {
             Var running = s.carried(INT);
             s.output(INT, running);
-            s.next(running, of(op, running, s.element(INT)));
+            s.next(running, Exprs.of(op, running, s.element(INT)));
           });
     }
     check(
@@ -327,7 +326,7 @@ class VectorizerTest {
               Var total = s.carried(DOUBLE);
               Expr x = s.element(BYTE);
               s.exit(eq(x, c(77)));
-              s.next(total, select(lt(c(0), x), add(total, s.element(DOUBLE)), total));
+              s.next(total, select(lt(c(0), x), mul(total, s.element(DOUBLE)), total));
             },
             s -> {
               Var best = s.carried(INT);
@@ -430,6 +429,23 @@ class VectorizerTest {
           s.store(s.array(INT), count, x);
           s.next(count, add(count, convert(lt(x, c(0)), INT)));
         });
+  }
+
+  @Test
+  void addsOrderedSumsInTheirOrder() {
+    for (Prim type : List.of(FLOAT, DOUBLE)) {
+      for (int rows : new int[] {2, 3, 9}) {
+        check(
+            type.bits(),
+            s -> {
+              Expr x = s.element(type);
+              for (int row = 0; row < rows; row++) {
+                reduce(s, row == 1 ? Op.SUB : Op.ADD, type, mul(x, s.element(type)), Const.TRUE);
+              }
+            });
+      }
+      check(type.bits(), s -> reduce(s, Op.ADD, type, s.element(type), lt(s.element(INT), c(0))));
+    }
   }
 
   @Test

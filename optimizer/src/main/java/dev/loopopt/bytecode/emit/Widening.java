@@ -28,6 +28,11 @@ final class Widening {
     if (op == Op.SATURATE) {
       return clamp(source.arg(0), type);
     }
+    if (op == Op.TRUNCATE) {
+      Expr real = source.arg(0);
+      Expr fits = Exprs.lt(Exprs.of(Op.ABS, real), Const.floating(real.type(), 0x1p31));
+      return Exprs.select(fits, convert(real, type), Const.of(Integer.MIN_VALUE));
+    }
     Prim wide = widened(op, type);
     if (wide == null) {
       return null;
