@@ -30,11 +30,6 @@ enum Move {
   /** Runs the loop in the same native call as its inner loops. */
   MERGE_CALLS;
 
-  /** Whether the move rebuilds the whole nest, so that it is tried before looking inside. */
-  boolean isDecisive() {
-    return this == PANELS;
-  }
-
   /** The passes that the move applies. */
   Set<Pass> passes() {
     return switch (this) {
@@ -53,8 +48,8 @@ enum Move {
   Set<Move> next() {
     return switch (this) {
       case REGISTERS, VECTORIZE, MERGE_CALLS -> EnumSet.noneOf(Move.class);
-      case WIDE_JAM -> EnumSet.of(REGISTERS);
-      case SPLIT_OFF_ENDS, SPLIT_AT_CONFLICT, SKEW -> EnumSet.of(REGISTERS, VECTORIZE);
+
+      case SPLIT_OFF_ENDS, SPLIT_AT_CONFLICT, SKEW, WIDE_JAM -> EnumSet.of(REGISTERS, VECTORIZE);
       case PACK, JAM -> EnumSet.of(REGISTERS, VECTORIZE, SPLIT_OFF_ENDS);
       case PANELS -> EnumSet.of(REGISTERS, VECTORIZE, SPLIT_OFF_ENDS, JAM);
       case INTERCHANGE -> EnumSet.of(REGISTERS, VECTORIZE, PANELS, JAM, MERGE_CALLS);

@@ -16,6 +16,7 @@ import dev.loopopt.transform.Interchange;
 import dev.loopopt.transform.Jam;
 import dev.loopopt.transform.Loops;
 import dev.loopopt.transform.Pack;
+import dev.loopopt.transform.Privatize;
 import dev.loopopt.transform.Ranges;
 import dev.loopopt.transform.ScalarReplace;
 import dev.loopopt.transform.Simplify;
@@ -25,6 +26,7 @@ import dev.loopopt.transform.Tile;
 import dev.loopopt.vector.Target;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Makes each {@link Move}, and says cheaply beforehand whether it could pay. */
@@ -39,17 +41,32 @@ final class Moves {
   private static final double CHEAP_CALL = 400;
 
   private final Entry entry;
+  private final boolean relaxedFp;
   private final @Nullable NativeCalls calls;
   private final @Nullable Lanes lanes;
 
   Moves(Entry entry, Environment environment) {
     Target target = environment.target();
     this.entry = entry;
+    this.relaxedFp = environment.options().relaxedFloatingPoint();
     this.calls = target == null ? null : new NativeCalls(target, entry);
     this.lanes =
-        target == null || calls == null
-            ? null
-            : new Lanes(target, entry, calls, environment.options().relaxedFloatingPoint());
+        target == null || calls == null ? null : new Lanes(target, entry, calls, relaxedFp);
+  }
+
+  /** Whether a large gain by the move leaves nothing to find, so that it is tried first. */
+  boolean isDecisive(Move move, Loop loop, Place place, Set<Move> allowed) {
+    if (!loop.isCounted() || Loops.isInnermost(loop)) {
+      return false;
+    }
+    return switch (move) {
+      case PANELS -> true;
+      case VECTORIZE ->
+          Loops.isInnermost(Walk.all(loop.body(), Loop.class).get(0))
+              && !new Shape(loop, place).changesRows();
+      case JAM -> !allowed.contains(Move.INTERCHANGE) && !allowed.contains(Move.PANELS);
+      default -> false;
+    };
   }
 
   /** {@code best} is the best schedule of the loop so far. */
@@ -68,14 +85,21 @@ final class Moves {
                   ? !shape.changesRows()
                   : shape.suitsLanes() && shape.scalarEnds().isEmpty());
       case SPLIT_OFF_ENDS ->
-          lanes != null && !innermost && shape.suitsLanes() && !shape.scalarEnds().isEmpty();
+          lanes != null
+              && !innermost
+              && shape.suitsLanes()
+              && isScalar
+              && !shape.scalarEnds().isEmpty();
       case SPLIT_AT_CONFLICT -> innermost && isScalar && shape.writesWhatAllRead();
       case PACK -> lanes != null && !innermost && shape.repeatsColumns();
       case INTERCHANGE -> !innermost && shape.isBetterInnermost();
       case PANELS -> lanes != null && shape.depth() >= 3 && shape.repeatsAcrossIterations();
       case JAM ->
           !innermost && place.trips(loop) >= JAM_FACTOR && shape.gainsFromJam(lanes != null);
-      case WIDE_JAM -> isScalar && best.passes().contains(Pass.JAM) && shape.waitsOnLightSums();
+      case WIDE_JAM ->
+          best.passes().contains(Pass.JAM)
+              && !best.passes().contains(Pass.INTERCHANGE)
+              && (shape.waitsOnLightSums() || shape.sharesLines());
       case SKEW ->
           shape.depth() == 2
               && isScalar
@@ -86,8 +110,9 @@ final class Moves {
     };
   }
 
-  Body apply(Move move, Loop loop, Place place, Schedule best) {
+  Body apply(Move move, Loop original, Place place, Schedule best) {
     Scope scope = place.scope();
+    Loop loop = Privatize.run(original, relaxedFp);
     return switch (move) {
       case REGISTERS ->
           Loops.each(ScalarReplace.in(loop, scope), scope, (each, at) -> Carry.run(each, at));

@@ -10,7 +10,9 @@ import dev.loopopt.options.Options;
 import dev.loopopt.options.Pass;
 import dev.loopopt.remark.Declined;
 import dev.loopopt.transform.Loops;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +32,6 @@ final class Scheduler {
 
   /** A decisive move that gains this much ends the search. */
   private static final double DECISIVE_GAIN = 6;
-
-  private static final double MIN_TRIPS = 2;
 
   private final Moves moves;
   private final CostModel costs;
@@ -85,42 +85,51 @@ final class Scheduler {
   }
 
   private Schedule best(Loop loop, Place place, Set<Move> allowed) {
-    double asItIs = costs.of(Body.of(loop), place);
-    if (asItIs < NEGLIGIBLE * originalCycles
-        || (place.trips(loop) < MIN_TRIPS && Loops.isInnermost(loop))) {
-      return new Schedule(Body.of(loop), asItIs, Set.of());
+    Schedule asItIs = new Schedule(Body.of(loop), costs.of(Body.of(loop), place), Set.of());
+    if (asItIs.cycles() < NEGLIGIBLE * originalCycles) {
+      return asItIs;
     }
-    Schedule best = new Schedule(Body.of(loop), asItIs, Set.of());
-    boolean descended = Loops.isInnermost(loop);
+    List<Move> later = new ArrayList<>();
+    Schedule best = asItIs;
     for (Move move : allowed) {
-      if (!descended && !move.isDecisive()) {
-        if (best.cycles() * DECISIVE_GAIN < asItIs) {
-          return best;
-        }
-        Schedule kept = kept(loop, place, allowed);
-        best = score(best) < MARGIN * score(kept) ? best : kept;
-        descended = true;
-      }
-      if (!isEnabled(move) || !moves.suits(move, loop, place, best) || attempts++ >= MAX_ATTEMPTS) {
+      if (!moves.isDecisive(move, loop, place, allowed)) {
+        later.add(move);
         continue;
       }
-      try {
-        Body moved = moves.apply(move, loop, place, best);
-        Schedule candidate =
-            (move.next().isEmpty() ? priced(moved, place) : best(moved, place, next(move, allowed)))
-                .after(move.passes());
-        moves.trace(move, loop, candidate.cycles(), best.cycles());
-        if (score(candidate) < MARGIN * score(best)) {
-          best = candidate;
-        }
-      } catch (Declined refusal) {
-        moves.trace(move, loop, refusal);
-        if (obstacle == null && move == Move.VECTORIZE) {
-          obstacle = refusal;
-        }
+      best = attempt(move, loop, place, allowed, best);
+      if (best.cycles() * DECISIVE_GAIN < asItIs.cycles() && options.forced().isEmpty()) {
+        return best;
       }
     }
+    if (!Loops.isInnermost(loop)) {
+      Schedule kept = kept(loop, place, allowed);
+      best = score(best) < MARGIN * score(kept) ? best : kept;
+    }
+    for (Move move : later) {
+      best = attempt(move, loop, place, allowed, best);
+    }
     return best;
+  }
+
+  /** The better of {@code best} and what the move leads to. */
+  private Schedule attempt(Move move, Loop loop, Place place, Set<Move> allowed, Schedule best) {
+    if (!isEnabled(move) || !moves.suits(move, loop, place, best) || attempts++ >= MAX_ATTEMPTS) {
+      return best;
+    }
+    try {
+      Body moved = moves.apply(move, loop, place, best);
+      Schedule candidate =
+          (move.next().isEmpty() ? priced(moved, place) : best(moved, place, next(move, allowed)))
+              .after(move.passes());
+      moves.trace(move, loop, candidate.cycles(), best.cycles());
+      return score(candidate) < MARGIN * score(best) ? candidate : best;
+    } catch (Declined refusal) {
+      moves.trace(move, loop, refusal);
+      if (obstacle == null && move == Move.VECTORIZE) {
+        obstacle = refusal;
+      }
+      return best;
+    }
   }
 
   private static Set<Move> next(Move move, Set<Move> allowed) {

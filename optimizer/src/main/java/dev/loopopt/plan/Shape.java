@@ -204,7 +204,7 @@ final class Shape {
     for (Reference reference : nested) {
       shares |= !reference.uses(index) && reference.loops().size() == depth() - 1;
     }
-    return shares || (depth() == 2 && hasInnerRecurrence());
+    return shares || sharesLines() || (depth() == 2 && hasInnerRecurrence());
   }
 
   private boolean innerLoopSuitsLanes() {
@@ -214,6 +214,20 @@ final class Shape {
           && inner.isCounted()
           && !Loops.isInnermost(inner)
           && new Shape(inner, inside).suitsLanes()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the inner loop walks down a column, whose lines the next iteration needs again. */
+  boolean sharesLines() {
+    for (Reference reference : depth() == 2 ? nested : List.<Reference>of()) {
+      Loop inner = reference.loops().get(0);
+      if (reference.isContiguousIn(index)
+          && inner.isCounted()
+          && reference.uses(inner.index())
+          && !reference.isContiguousIn(inner.index())) {
         return true;
       }
     }

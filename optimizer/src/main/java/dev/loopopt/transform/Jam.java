@@ -62,7 +62,7 @@ public final class Jam {
               return new Jam(prepare.apply(group), factor).jam(at);
             },
             Body::of);
-    return Simplify.run(jammed, Aliasing.DISTINCT);
+    return Simplify.run(Tighten.run(jammed, scope), Aliasing.DISTINCT);
   }
 
   private Body jam(Scope scope) {
