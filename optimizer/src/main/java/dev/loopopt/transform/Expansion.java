@@ -51,6 +51,11 @@ final class Expansion {
   private final Set<Var> carriedAlready = new HashSet<>();
   private final List<Expr> results;
 
+  /**
+   * Results of the inner loop after the part being emitted: their scratch arrays are not yet set.
+   */
+  private final Set<Var> upcoming = new HashSet<>();
+
   Expansion(Loop loop, Scope scope, Entry entry, Dependences dependences) {
     this.loop = loop;
     this.scope = scope;
@@ -83,6 +88,7 @@ final class Expansion {
         init instanceof Var from && uses.getOrDefault(from, 0) == 1 ? slots.get(from) : null;
     slots.put(carried, slot == null ? newSlot(carried) : slot);
     slots.put(result, slotOf(carried));
+    upcoming.add(result);
   }
 
   /**
@@ -107,6 +113,7 @@ final class Expansion {
       }
     }
     List<Integer> positions = carriedBy(part, stored, place);
+    upcoming.clear();
     List<Expr> yields = new ArrayList<>(stored);
     List<Expr> inits = new ArrayList<>();
     for (int position : positions) {
@@ -162,6 +169,7 @@ final class Expansion {
     positions.forEach(position -> known.add(loop.carried().get(position)));
     part.forEach(statement -> known.addAll(statement.results()));
     known.addAll(slots.keySet());
+    known.removeAll(upcoming);
     known.addAll(reloads.keySet());
     for (int position : positions) {
       Var carried = loop.carried().get(position);
