@@ -9,12 +9,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.loopopt.profile.Profile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import programs.Product;
-import programs.Scenarios;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import programs.Product;
+import programs.Scenarios;
 
 /** Options, hotness, reports and profiles, as a user meets them. */
 class AgentIT {
@@ -43,7 +43,11 @@ class AgentIT {
 
   @Test
   void aHotNestIsCompiledOnceAtItsOutermostLoop(@TempDir Path folder) throws Exception {
-    Launch launch = Launch.of(folder, WATCHED, SCENARIOS, "hotNest").withoutRemarks().printed(product).ran("multiply");
+    Launch launch =
+        Launch.of(folder, WATCHED, SCENARIOS, "hotNest")
+            .withoutRemarks()
+            .printed(product)
+            .ran("multiply");
     assertTrue(launch.remarks("multiply").get(0).estimatedMillis() > 0);
     assertEquals(1, launch.remarks("multiply").size(), launch.report().text());
   }
@@ -56,21 +60,25 @@ class AgentIT {
 
   @Test
   void aPlainClassGetsSitesOnceItIsHot(@TempDir Path folder) throws Exception {
-    Launch launch = Launch.of(folder, WATCHED, SCENARIOS, "plainClass").withoutRemarks().printed("800");
+    Launch launch =
+        Launch.of(folder, WATCHED, SCENARIOS, "plainClass").withoutRemarks().printed("800");
     assertEquals(1, launch.remarks("count").size(), launch.report().text());
   }
 
   @Test
   void loopsOnVirtualThreadsBecomeHot(@TempDir Path folder) throws Exception {
     assumeTrue(Runtime.version().feature() >= 21);
-    Launch.of(folder, WATCHED, SCENARIOS, "virtualThread").withoutRemarks()
+    Launch.of(folder, WATCHED, SCENARIOS, "virtualThread")
+        .withoutRemarks()
         .printed(product)
         .ran("multiply");
   }
 
   @Test
   void loopsWithoutSafepointsBecomeHot(@TempDir Path folder) throws Exception {
-    Launch.of(folder, "-XX:+UseSerialGC", WATCHED, SCENARIOS, "hotNest").withoutRemarks().printed(product)
+    Launch.of(folder, "-XX:+UseSerialGC", WATCHED, SCENARIOS, "hotNest")
+        .withoutRemarks()
+        .printed(product)
         .ran("multiply");
   }
 

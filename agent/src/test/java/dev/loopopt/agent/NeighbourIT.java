@@ -10,9 +10,6 @@ import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import programs.Product;
-import programs.Redefiner;
-import programs.Scenarios;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.junit.jupiter.api.BeforeAll;
@@ -24,6 +21,9 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
+import programs.Product;
+import programs.Redefiner;
+import programs.Scenarios;
 
 /** The agent beside class loaders, modules, old class files and other agents. */
 class NeighbourIT {

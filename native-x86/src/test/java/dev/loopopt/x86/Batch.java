@@ -49,7 +49,7 @@ final class Batch {
           Data.load(loop, params.get(i), index, Data.type(operands.get(i), lanes), Const.TRUE));
     }
     Expr value = build.apply(args);
-    Data.store(loop, params.getLast(), Exprs.add(index, cases * LENGTH), value, Const.TRUE);
+    Data.store(loop, params.getLast(), Exprs.add(index, (long) cases * LENGTH), value, Const.TRUE);
     if (Machine.supports(machine.backend().target(), loop.build())) {
       int step = Math.max(lanes, value.type().lanes());
       Loop.Range range = new Loop.Range(index, Const.of(0), Const.of(LENGTH), step);

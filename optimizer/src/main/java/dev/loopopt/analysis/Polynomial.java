@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An integer expression as a sum of products of atoms, in exact arithmetic. An atom is any
  * expression but a sum, difference, product or constant left shift. Java's value is congruent to
- * the polynomial's, and equal wherever that lies in the type's range. In a kernel, guards have shown
- * this for every array index and loop bound that is made of loop indices and invariants.
+ * the polynomial's, and equal wherever that lies in the type's range. In a kernel, guards have
+ * shown this for every array index and loop bound that is made of loop indices and invariants.
  */
 public final class Polynomial {
   public static final Polynomial ZERO = new Polynomial(Map.of());

@@ -1,5 +1,7 @@
 package dev.loopopt.archive;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loopopt.io.Draft;
 import dev.loopopt.io.Failures;
 import java.io.File;
@@ -115,7 +117,7 @@ final class Folder implements Bundle {
           .sorted()
           .toList();
     } catch (UncheckedIOException e) {
-      throw new IOException(Failures.describe(e.getCause()), e);
+      throw new IOException(Failures.describe(requireNonNull(e.getCause())), e);
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.loopopt.archive;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loopopt.Optimizer;
 import dev.loopopt.bytecode.aot.Marker;
 import dev.loopopt.bytecode.aot.ProfiledLoops;
@@ -44,7 +46,7 @@ public final class Rewriter {
     try {
       return new Batch(names.parallelStream().map(name -> load(bundle, name, progress)).toList());
     } catch (UncheckedIOException e) {
-      throw new IOException(Failures.describe(e.getCause()), e);
+      throw new IOException(Failures.describe(requireNonNull(e.getCause())), e);
     }
   }
 

@@ -19,7 +19,9 @@ final class BitAlgebra {
     }
     if (op != Op.SHL && value.is(op) && value.arg(1) instanceof Const inner) {
       long total = (inner.bits() & (type.bits() - 1)) + distance;
-      return total < type.bits() ? Exprs.of(op, value.arg(0), new Const(count.type(), total)) : null;
+      return total < type.bits()
+          ? Exprs.of(op, value.arg(0), new Const(count.type(), total))
+          : null;
     }
     return null;
   }

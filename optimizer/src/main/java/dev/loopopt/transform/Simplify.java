@@ -192,7 +192,8 @@ public final class Simplify {
     for (int i = 0; i < results.size(); i++) {
       Expr a = then.yields().get(i);
       Expr b = otherwise.yields().get(i);
-      boolean cheap = a.equals(b) || a.type() == Prim.BOOL || (a instanceof Const && b instanceof Const);
+      boolean cheap =
+          a.equals(b) || a.type() == Prim.BOOL || (a instanceof Const && b instanceof Const);
       if (empty || (cheap && isOutside(a, then) && isOutside(b, otherwise))) {
         names.bind(source.results().get(i), Bodies.choose(results.get(i).type(), condition, a, b));
       }
@@ -284,7 +285,8 @@ public final class Simplify {
   }
 
   private void forgetWrites(Loop source) {
-    for (Stmt statement : memory.isEmpty() ? List.<Stmt>of() : Walk.all(source.body(), Stmt.class)) {
+    for (Stmt statement :
+        memory.isEmpty() ? List.<Stmt>of() : Walk.all(source.body(), Stmt.class)) {
       if (statement instanceof Stmt.Store) {
         memory.forget((Stmt.Store) names.copy(statement));
       } else if (statement instanceof Stmt.PutField put) {

@@ -275,7 +275,9 @@ public final class Site {
     }
   }
 
-  /** Does what the compile thread was asked to. Whatever goes wrong leaves the earlier code running. */
+  /**
+   * Does what the compile thread was asked to. Whatever goes wrong leaves the earlier code running.
+   */
   private void runStep() {
     @Nullable Object[] arguments = offer;
     offer = null;

@@ -38,7 +38,8 @@ final class VisitCounter {
     try {
       if (once) {
         return site.visitedFirst();
-      } else if (++visits >= MANY || (visits == SEVERAL && System.nanoTime() - start < RECENT_NANOS)) {
+      } else if (++visits >= MANY
+          || (visits == SEVERAL && System.nanoTime() - start < RECENT_NANOS)) {
         // The count goes on while an outer loop is being compiled.
         visits = 0;
         site.visitedOften();

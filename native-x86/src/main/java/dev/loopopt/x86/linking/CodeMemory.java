@@ -39,7 +39,7 @@ public final class CodeMemory {
 
   /** Copies code into executable memory, which is freed once the result is unreachable. */
   MemorySegment install(byte[] code) {
-    long size = code.length + (-code.length & (PAGE - 1));
+    long size = (long) code.length + (-code.length & (PAGE - 1));
     boolean allowed = used.addAndGet(size) <= limit;
     long address = allowed ? system.call(mmap, 0, size, READ_WRITE, PRIVATE_ANONYMOUS, -1, 0) : -1;
     if (address == -1) {

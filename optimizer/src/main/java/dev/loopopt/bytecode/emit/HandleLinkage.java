@@ -6,8 +6,6 @@ import dev.loopopt.ir.Members;
 import dev.loopopt.ir.MethodRef;
 import dev.loopopt.ir.Routine;
 import dev.loopopt.ir.Type;
-import dev.loopopt.remark.Cause;
-import dev.loopopt.remark.Declined;
 import dev.loopopt.vector.NativeBackend;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
