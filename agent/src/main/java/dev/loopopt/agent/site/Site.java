@@ -184,6 +184,11 @@ public final class Site {
     }
   }
 
+  /** Takes the lock, because {@link #open} queues its step before it sets the state. */
+  private synchronized boolean isOpening() {
+    return state == State.OPENING;
+  }
+
   private void observe() {
     services.compiler().warmUp();
     if (dispatch == null) {
@@ -284,7 +289,7 @@ public final class Site {
     try {
       if (arguments != null) {
         compileNow(Arrays.asList(arguments));
-      } else if (state == State.OPENING) {
+      } else if (isOpening()) {
         observe();
       }
     } catch (Declined why) {
