@@ -32,7 +32,6 @@
     <!-- A fixed time in the jars makes builds reproducible. -->
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <asm.version>9.11.1</asm.version>
-    <byte-buddy.version>1.18.17</byte-buddy.version>
     <jmh.version>1.37</jmh.version>
     <skipProgram>true</skipProgram>
   </properties>
@@ -86,13 +85,8 @@
       </dependency>
       <dependency>
         <groupId>net.bytebuddy</groupId>
-        <artifactId>byte-buddy</artifactId>
-        <version>${byte-buddy.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>net.bytebuddy</groupId>
         <artifactId>byte-buddy-agent</artifactId>
-        <version>${byte-buddy.version}</version>
+        <version>1.18.17</version>
       </dependency>
       <dependency>
         <groupId>io.github.icedland.iced</groupId>

@@ -1,7 +1,9 @@
 package dev.loopopt;
 
 import dev.loopopt.bytecode.aot.ClassRewriter;
+import dev.loopopt.bytecode.aot.Defects;
 import dev.loopopt.bytecode.aot.Marker;
+import dev.loopopt.bytecode.aot.ProfiledLoops;
 import dev.loopopt.bytecode.inplace.InPlace;
 import dev.loopopt.ir.Routine;
 import dev.loopopt.ir.text.Printer;
@@ -9,15 +11,16 @@ import dev.loopopt.options.Options;
 import dev.loopopt.plan.Environment;
 import dev.loopopt.plan.Plan;
 import dev.loopopt.plan.Planner;
+import dev.loopopt.profile.Profile;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import dev.loopopt.remark.Remark;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,90 +31,86 @@ import org.jspecify.annotations.Nullable;
  * hold copies of the class's own methods, so they do not see a redefinition of those.
  */
 public final class Optimizer {
-  /** What became of one class. */
-  public static final class Result {
-    private final byte[] classFile;
-    private final Map<String, byte[]> companions;
-    private final List<Remark> remarks;
-    private final @Nullable String warning;
-
-    private Result(
-        byte[] classFile,
-        Map<String, byte[]> companions,
-        List<Remark> remarks,
-        @Nullable String warning) {
-      this.classFile = classFile;
-      this.companions = companions;
-      this.remarks = List.copyOf(remarks);
-      this.warning = warning;
-    }
-
-    /** The very array that was given, if nothing changed. */
-    public byte[] classFile() {
-      return classFile;
-    }
-
-    /** New classes that belong beside this one, by internal name. */
-    public Map<String, byte[]> companions() {
-      return companions;
-    }
-
-    public List<Remark> remarks() {
-      return remarks;
-    }
-
-    /** Why the class could not be read or written, and so is unchanged. */
-    public @Nullable String warning() {
-      return warning;
-    }
-  }
+  /**
+   * What became of one class.
+   *
+   * @param classFile the very array that was given, if nothing changed
+   * @param companions new classes that belong beside this one, by internal name
+   * @param staleMethods those left out because they have changed since the profile
+   * @param rewrittenBefore whether an earlier pass had done the work
+   * @param warning why the class could not be read or written, and so is unchanged
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Callers compare the array by identity.
+  public record Result(
+      byte[] classFile,
+      Map<String, byte[]> companions,
+      List<Remark> remarks,
+      Set<String> staleMethods,
+      boolean rewrittenBefore,
+      @Nullable String warning) {}
 
   private final Options options;
-  private final Predicate<Remark.Place> wanted;
+  private final @Nullable Profile profile;
   private final Consumer<String> dump;
 
   public Optimizer(Options options) {
-    this(options, loop -> true, text -> {});
+    this(options, null, text -> {});
   }
 
   /**
    * Creates an optimizer.
    *
-   * @param wanted the loops to try among those that the options select, such as a profile's hot
-   *     ones
+   * @param profile if given, only the loops that it found hot are tried
    * @param dump given the IR after each stage, for the methods that the {@code dump} option names
    */
-  public Optimizer(Options options, Predicate<Remark.Place> wanted, Consumer<String> dump) {
+  public Optimizer(Options options, @Nullable Profile profile, Consumer<String> dump) {
     this.options = options;
-    this.wanted = wanted;
+    this.profile = profile;
     this.dump = dump;
   }
 
   /** Never throws for a corrupt or too new class: see {@link Result#warning}. */
   public Result optimize(byte[] classFile) {
+    String defect = Defects.in(classFile);
+    if (defect != null) {
+      return unchanged(classFile, false, defect);
+    }
     try {
-      return Marker.isOn(classFile)
-          ? new Result(classFile, Map.of(), List.of(), null)
-          : rewrite(classFile);
-    } catch (RuntimeException e) {
-      return new Result(classFile, Map.of(), List.of(), "cannot rewrite the class: " + e);
+      return Marker.isOn(classFile) ? unchanged(classFile, true, null) : rewrite(classFile);
+    } catch (RuntimeException | AssertionError | StackOverflowError e) {
+      return unchanged(classFile, false, "cannot rewrite the class: " + e);
     }
   }
 
-  private Result rewrite(byte[] original) {
-    List<Remark> remarks = new ArrayList<>();
-    byte[] bytes =
-        InPlace.isRequested(options) ? InPlace.rewrite(original, options, remarks::add) : original;
-    ClassRewriter rewriter = new ClassRewriter(bytes, new CostModel(), remarks::add);
-    boolean changed = rewriter.run() || bytes != original;
-    return new Result(
-        changed ? rewriter.toBytes() : original, rewriter.companions(), remarks, null);
+  private static Result unchanged(byte[] classFile, boolean before, @Nullable String warning) {
+    return new Result(classFile, Map.of(), List.of(), Set.of(), before, warning);
   }
 
-  private final class CostModel implements ClassRewriter.Policy {
+  private Result rewrite(byte[] original) {
+    ProfiledLoops hot = profile == null ? ProfiledLoops.NONE : ProfiledLoops.of(original, profile);
+    List<Remark> remarks = new ArrayList<>();
+    Consumer<Remark> timed =
+        remark -> remarks.add(remark.measured(0, 0, hot.millis().getOrDefault(remark.place(), 0L)));
+    byte[] bytes =
+        InPlace.isRequested(options) ? InPlace.rewrite(original, options, timed) : original;
+    ClassRewriter rewriter = new ClassRewriter(bytes, new Choice(hot), timed);
+    boolean changed = rewriter.run() || bytes != original;
+    byte[] result = changed ? rewriter.toBytes() : original;
+    return new Result(result, rewriter.companions(), remarks, hot.stale(), false, null);
+  }
+
+  /** Tries the loops that the options and the profile select, and lets the planner judge them. */
+  private final class Choice implements ClassRewriter.Policy {
+    private final ProfiledLoops hot;
+
+    Choice(ProfiledLoops hot) {
+      this.hot = hot;
+    }
+
     @Override
     public boolean selects(Remark.Place loop) {
-      return options.selects(loop.className(), loop.method()) && wanted.test(loop);
+      return options.selects(loop.className(), loop.method())
+          && (profile == null || hot.millis().containsKey(loop));
     }
 
     @Override

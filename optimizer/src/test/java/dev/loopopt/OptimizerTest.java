@@ -11,19 +11,24 @@ import dev.loopopt.bytecode.Variant;
 import dev.loopopt.bytecode.aot.BuildSites;
 import dev.loopopt.bytecode.emit.ClassFile;
 import dev.loopopt.bytecode.inplace.CallingLoops;
+import dev.loopopt.bytecode.site.Fingerprint;
 import dev.loopopt.options.Options;
+import dev.loopopt.profile.Profile;
 import dev.loopopt.remark.Remark;
 import java.io.ObjectStreamClass;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
 
 class OptimizerTest {
   private static final Optimizer DEFAULT = new Optimizer(Options.defaults());
@@ -83,12 +88,51 @@ class OptimizerTest {
   @Test
   void untouchedClassesKeepTheirBytes() {
     byte[] original = Variant.AS_COMPILED.of(Numerics.class);
-    Optimizer nothingHot = new Optimizer(Options.defaults(), loop -> false, text -> {});
+    Optimizer nothingHot = new Optimizer(Options.defaults(), Profile.of(List.of()), text -> {});
     assertSame(original, nothingHot.optimize(original).classFile());
 
     byte[] corrupt = Arrays.copyOf(original, 100);
     assertSame(corrupt, DEFAULT.optimize(corrupt).classFile());
     assertNotNull(DEFAULT.optimize(corrupt).warning());
+  }
+
+  @Test
+  void aProfileChoosesLoopsUntilTheirMethodChanges() {
+    byte[] original = Variant.AS_COMPILED.of(Numerics.class);
+    List<Profile.HotLoop> hot = new ArrayList<>();
+    for (MethodNode method : node(original).methods) {
+      long fingerprint = Fingerprint.of(method) + (method.name.equals("addTo") ? 1 : 0);
+      for (int loop = 0; loop < 3 && !method.name.equals("eliminate"); loop++) {
+        String name = method.name + method.desc;
+        hot.add(
+            new Profile.HotLoop(
+                Numerics.class.getName(), name, fingerprint, loop, 40, true, 0, List.of()));
+      }
+    }
+    Optimizer.Result result =
+        new Optimizer(Options.defaults(), Profile.of(hot), text -> {}).optimize(original);
+    assertEquals(List.of("multiply"), applied(result));
+    assertEquals(40, result.remarks().get(0).estimatedMillis());
+    assertEquals(Set.of("addTo"), result.staleMethods());
+  }
+
+  @Test
+  void damageNeverEscapesAsAnException() {
+    byte[] original = Variant.AS_COMPILED.of(CallingLoops.class);
+    Random random = new Random(1);
+    int warnings = 0;
+    for (int i = 0; i < 60; i++) {
+      byte[] damaged = original.clone();
+      for (int flips = 0; flips < 4; flips++) {
+        damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
+      }
+      Optimizer.Result result = DEFAULT.optimize(damaged);
+      if (result.warning() != null) {
+        assertSame(damaged, result.classFile());
+        warnings++;
+      }
+    }
+    assertTrue(warnings > 10, warnings + " warnings");
   }
 
   private static void assertSameBehaviour(Class<?> before, Class<?> after) {

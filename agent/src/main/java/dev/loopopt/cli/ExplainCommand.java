@@ -18,10 +18,6 @@ import picocli.CommandLine.Command;
       "With --dump, shows one method's IR after each stage, and its machine code."
     })
 final class ExplainCommand extends BuildCommand {
-  private static final String NOTE =
-      "These are build-time decisions. The agent also inlines other classes and writes machine"
-          + " code, so it optimizes more loops.";
-
   ExplainCommand() {
     super(Option.DUMP);
   }
@@ -29,7 +25,7 @@ final class ExplainCommand extends BuildCommand {
   @Override
   Report run(Bundle bundle, Options options) throws IOException {
     Batch batch = optimize(bundle, options);
-    Report all = Report.of(List.of(NOTE), batch.remarks());
+    Report all = Report.ofBuild(batch.remarks());
     if (optionText().has(Option.DUMP)) {
       dump(bundle, batch, options);
     } else {

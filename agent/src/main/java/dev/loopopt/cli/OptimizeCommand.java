@@ -7,7 +7,6 @@ import dev.loopopt.options.Options;
 import dev.loopopt.remark.Report;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -35,6 +34,6 @@ final class OptimizeCommand extends BuildCommand {
     bundle.write(batch.changes(), output);
     batch.remarksAt(options.verbose()).forEach(remark -> err().println(remark.summary()));
     out().println(output + ": " + batch.summary());
-    return Report.of(List.of(), batch.remarks());
+    return Report.ofBuild(batch.remarks());
   }
 }

@@ -16,10 +16,16 @@ final class Progress implements AutoCloseable {
   Progress(PrintWriter err, int total) {
     this.err = err;
     this.total = total;
+    drawBar();
   }
 
   synchronized void step() {
-    int filled = WIDTH * ++done / total;
+    done++;
+    drawBar();
+  }
+
+  private void drawBar() {
+    int filled = WIDTH * done / Math.max(total, 1);
     draw("[" + "#".repeat(filled) + ".".repeat(WIDTH - filled) + "] " + done + "/" + total);
   }
 

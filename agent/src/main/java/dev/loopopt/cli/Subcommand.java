@@ -28,12 +28,11 @@ abstract class Subcommand implements Callable<Integer> {
   void declareFlags(CommandSpec command) {
     spec = command;
     for (Option option : flags) {
-      String fallback = option.fallback().isEmpty() ? "" : " (default: " + option.fallback() + ")";
       command.addOption(
           OptionSpec.builder("--" + option.key())
               .type(String.class)
               .paramLabel(isFile(option) ? "FILE" : "VALUE")
-              .description(option.allowed() + fallback)
+              .description(option.help())
               .build());
     }
   }

@@ -34,7 +34,7 @@ public final class OptimizeMojo extends OptionsMojo {
       batch.remarksAt(options.verbose()).forEach(remark -> getLog().info(remark.summary()));
       getLog().info(fresh.isEmpty() ? "All classes are up to date" : batch.summary());
     }
-    Report.of(List.of(), ledger.remarks()).write(workFile(BUILD_REPORT));
+    Report.ofBuild(ledger.remarks()).write(workFile(BUILD_REPORT));
   }
 
   /** The compiler sees no reason to replace the classes that an earlier build rewrote. */

@@ -3,12 +3,9 @@ package dev.loopopt.archive;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopopt.Optimizer;
-import dev.loopopt.bytecode.aot.Marker;
-import dev.loopopt.bytecode.aot.ProfiledLoops;
 import dev.loopopt.io.Failures;
 import dev.loopopt.options.Options;
 import dev.loopopt.profile.Profile;
-import dev.loopopt.remark.Remark;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -61,43 +58,24 @@ public final class Rewriter {
   }
 
   private Rewritten rewrite(String name, byte[] original) {
-    ProfiledLoops hot;
-    try {
-      if (Marker.isOn(original)) {
-        return new Rewritten(name, Map.of(), true, List.of(), List.of(), "");
-      }
-      hot = profile == null ? ProfiledLoops.NONE : ProfiledLoops.of(original, profile);
-    } catch (RuntimeException e) {
-      // ASM names an unknown version, and otherwise fails wherever the damage leads it.
-      String message = String.valueOf(e.getMessage());
-      boolean tooNew = message.startsWith("Unsupported class file");
-      return unchanged(name, tooNew ? "too new or corrupt (" + message + ")" : "not a valid class");
-    }
     StringBuilder dump = new StringBuilder();
     Optimizer.Result result =
-        new Optimizer(
-                options,
-                loop -> profile == null || hot.millis().containsKey(loop),
-                stage -> dump.append(stage).append('\n'))
+        new Optimizer(options, profile, stage -> dump.append(stage).append('\n'))
             .optimize(original);
-    String warning = result.warning();
-    if (warning != null) {
-      return unchanged(name, warning);
+    List<String> warnings = new ArrayList<>();
+    if (result.warning() != null) {
+      warnings.add(name + " is left unchanged: " + result.warning());
     }
-    List<Remark> remarks = new ArrayList<>();
-    for (Remark remark : result.remarks()) {
-      remarks.add(remark.measured(0, 0, hot.millis().getOrDefault(remark.place(), 0L)));
+    for (String method : result.staleMethods()) {
+      warnings.add(name + ": " + method + " has changed since the profile, so is left out");
     }
-    List<String> stale =
-        hot.stale().stream()
-            .map(method -> name + ": " + method + " has changed since the profile, so is left out")
-            .toList();
-    return new Rewritten(name, files(name, original, result), false, remarks, stale, "" + dump);
-  }
-
-  private static Rewritten unchanged(String name, String reason) {
-    List<String> warnings = List.of(name + " is left unchanged: " + reason);
-    return new Rewritten(name, Map.of(), false, List.of(), warnings, "");
+    return new Rewritten(
+        name,
+        files(name, original, result),
+        result.rewrittenBefore(),
+        result.remarks(),
+        warnings,
+        dump.toString());
   }
 
   /** A companion goes into its class's folder, which may be under a version or BOOT-INF. */

@@ -7,12 +7,16 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * The remarks of one run, hottest first.
+ * The remarks of one run, hottest first. Among equals, optimized loops come first.
  *
  * @param notes what concerns the whole run, such as native access that was not granted
  */
 public record Report(int version, List<String> notes, List<Remark> remarks) {
   public static final int VERSION = 1;
+
+  private static final String BUILD_NOTE =
+      "These are build-time decisions. The agent also inlines other classes and writes machine"
+          + " code, so it optimizes more loops.";
 
   public Report {
     notes = List.copyOf(notes);
@@ -21,8 +25,14 @@ public record Report(int version, List<String> notes, List<Remark> remarks) {
 
   public static Report of(List<String> notes, List<Remark> remarks) {
     List<Remark> sorted = new ArrayList<>(remarks);
-    sorted.sort(Comparator.comparingLong(Remark::estimatedMillis).reversed());
+    sorted.sort(
+        Comparator.comparingLong(Remark::estimatedMillis).reversed().thenComparing(Remark::kind));
     return new Report(VERSION, notes, sorted);
+  }
+
+  /** The report of a build, which says what the agent would add. */
+  public static Report ofBuild(List<Remark> remarks) {
+    return of(List.of(BUILD_NOTE), remarks);
   }
 
   /** Reads a JSON report. */

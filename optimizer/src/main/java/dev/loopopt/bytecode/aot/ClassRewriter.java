@@ -77,7 +77,7 @@ public final class ClassRewriter {
     return file.toBytes();
   }
 
-  /** The class that holds an old interface's kernels, by internal name; or nothing. */
+  /** The class that holds the kernels of an interface that cannot, by internal name; or nothing. */
   public Map<String, byte[]> companions() {
     if (home.name.equals(source.name) || kernels == 0) {
       return Map.of();
@@ -161,8 +161,11 @@ public final class ClassRewriter {
     return false;
   }
 
+  /** An interface's default {@code serialVersionUID} depends on whether it has any method. */
   private static boolean canHoldMethods(ClassNode type) {
-    return (type.access & Opcodes.ACC_INTERFACE) == 0 || (type.version & 0xFFFF) >= Opcodes.V1_8;
+    return (type.access & Opcodes.ACC_INTERFACE) == 0
+        || ((type.version & 0xFFFF) >= Opcodes.V1_8
+            && type.methods.stream().anyMatch(method -> !method.name.equals("<clinit>")));
   }
 
   private static ClassNode companionOf(ClassNode type) {

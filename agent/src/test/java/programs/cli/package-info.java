@@ -1,0 +1,2 @@
+/** Programs for the tests of the command line. */
+package programs.cli;
