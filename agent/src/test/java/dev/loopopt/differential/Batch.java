@@ -2,11 +2,13 @@ package dev.loopopt.differential;
 
 import dev.loopopt.Optimizer;
 import dev.loopopt.differential.driver.Driver;
+import dev.loopopt.differential.driver.SimulatedBackend;
 import dev.loopopt.differential.generator.Program;
 import dev.loopopt.options.Options;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Remark;
 import dev.loopopt.remark.Report;
+import dev.loopopt.vector.NativeBackend;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -126,6 +128,12 @@ final class Batch {
     } else {
       jvmFlags.addAll(
           configuration.flags(Program.PACKAGE, report, programs.values().iterator().next().seed()));
+    }
+    if (configuration == Configuration.SIMULATED) {
+      Path services = Files.createDirectories(folder.resolve("META-INF/services"));
+      Files.writeString(
+          services.resolve(NativeBackend.Provider.class.getName()),
+          SimulatedBackend.class.getName());
     }
     Map<String, String> optimized = logs(configuration.jdk(), jvmFlags);
     remarks.putAll(remarksByClass(report));

@@ -41,7 +41,7 @@ final class Campaign {
       LongStream seeds =
           LongStream.range(Math.max(seed, firstSeed), Math.min(seed + step, firstSeed + count));
       try {
-        Batch batch = new Batch(seeds.mapToObj(Program::generate).toList(), folder);
+        Batch batch = new Batch(seeds.mapToObj(configuration::program).toList(), folder);
         if (!batch.compileErrors().isEmpty()) {
           throw new IllegalStateException(
               "the generator wrote bad Java:\n" + String.join("\n", batch.compileErrors()));

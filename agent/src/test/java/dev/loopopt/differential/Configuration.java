@@ -1,7 +1,10 @@
 package dev.loopopt.differential;
 
+import dev.loopopt.differential.driver.SimulatedBackend;
 import dev.loopopt.differential.generator.Dice;
+import dev.loopopt.differential.generator.Program;
 import dev.loopopt.options.Pass;
+import dev.loopopt.x86.machine.Features;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +17,8 @@ enum Configuration {
   /** With the widest vectors that the processor has. */
   NATIVE,
   AVX2,
+  /** Native routines for each instruction set in turn, run by a {@link SimulatedBackend}. */
+  SIMULATED,
   ORDER_PRESERVING,
   REORDERING,
   /** Forces some passes and disables others, as the seed decides. */
@@ -23,7 +28,15 @@ enum Configuration {
 
   /** Seeds from one multiple of this to the next get the same options, and so share a JVM. */
   int seedsPerJvm() {
-    return this == MIXED ? 25 : 250;
+    return switch (this) {
+      case MIXED -> 25;
+      case SIMULATED -> 100;
+      default -> 2000;
+    };
+  }
+
+  Program program(long seed) {
+    return this == SIMULATED ? Program.generate(seed).withSmallInputs() : Program.generate(seed);
   }
 
   Path jdk() {
@@ -35,7 +48,7 @@ enum Configuration {
     return switch (this) {
       case BYTECODE -> "native=off";
       case OTHER_JDK -> "native=off,passes=+distribute:+interchange:+jam";
-      case NATIVE, AVX2 -> "native=on";
+      case NATIVE, AVX2, SIMULATED -> "native=on";
       case ORDER_PRESERVING -> "native=off,passes=+hoist:+unswitch:+unroll:+count-down";
       case REORDERING ->
           "native=on,passes=+distribute:+interchange:+jam:+tile:+pack:+skew:+vectorize";
@@ -65,6 +78,10 @@ enum Configuration {
     List<String> flags = new ArrayList<>(List.of("--enable-native-access=ALL-UNNAMED"));
     if (this == AVX2) {
       flags.addAll(List.of("-XX:+IgnoreUnrecognizedVMOptions", "-XX:UseAVX=2"));
+    }
+    if (this == SIMULATED) {
+      List<Features> sets = List.of(Features.AVX512_EXTENDED, Features.AVX512, Features.AVX2);
+      flags.add("-Dfeatures=" + sets.get((int) (seed / seedsPerJvm() % sets.size())));
     }
     flags.add(
         "-javaagent:%s=compile=always,includes=%s.*,report=%s,%s"

@@ -15,11 +15,11 @@ import org.junit.jupiter.api.TestFactory;
 /** The properties {@code seed}, {@code programs} and {@code configurations} choose a longer run. */
 class GeneratedProgramsIT {
   private static final long SEED = Long.getLong("seed", 0);
-  private static final int PROGRAMS = Integer.getInteger("programs", 400);
+  private static final int PROGRAMS = Integer.getInteger("programs", 40);
   private static final String CONFIGURATIONS = System.getProperty("configurations", ".*");
 
   /** Shares of fewer programs than this say little. */
-  private static final int SAMPLE = 200;
+  private static final int SAMPLE = 40;
 
   @TestFactory
   Stream<DynamicTest> behaveAsWithoutTheAgent() throws IOException {

@@ -13,9 +13,11 @@ import samples.Sample;
 
 /** What a forked JVM printed. */
 record Jvm(String output, String errors) {
+  /** It takes this many to repay HotSpot's optimizing compiler. */
+  private static final int MANY_PROGRAMS = 1000;
+
   private static final List<String> FLAGS =
       List.of(
-          "-XX:TieredStopAtLevel=1",
           "-XX:+UseSerialGC",
           // The interpreter's fused load from a char[] throws without the usual message.
           "-XX:-RewriteFrequentPairs",
@@ -30,6 +32,9 @@ record Jvm(String output, String errors) {
     try {
       List<String> command = new ArrayList<>(List.of(jdk.resolve("bin/java").toString()));
       command.addAll(FLAGS);
+      if (arguments.size() < MANY_PROGRAMS) {
+        command.add("-XX:TieredStopAtLevel=1");
+      }
       command.addAll(flags);
       command.addAll(
           List.of(
@@ -45,7 +50,7 @@ record Jvm(String output, String errors) {
               .redirectOutput(output.toFile())
               .redirectError(errors.toFile())
               .start();
-      if (!process.waitFor(10, TimeUnit.MINUTES)) {
+      if (!process.waitFor(10L + arguments.size(), TimeUnit.MINUTES)) {
         process.destroyForcibly().waitFor();
       }
       Jvm jvm = new Jvm(Files.readString(output), Files.readString(errors));

@@ -37,14 +37,9 @@ final class Tally {
     return 100 * withKernel / programs;
   }
 
-  /** The share of programs that ran a kernel made with the given pass. */
-  int percentWith(String pass) {
-    return 100 * events.getOrDefault(pass, 0) / programs;
-  }
-
   @Override
   public String toString() {
-    return "%d programs, %d faults, %d%% ran a kernel %s"
-        .formatted(programs, faults.size(), percentWithKernel(), events);
+    return "%d programs, %d faults, %d ran a kernel (%d%%) %s"
+        .formatted(programs, faults.size(), withKernel, percentWithKernel(), events);
   }
 }

@@ -9,8 +9,6 @@ import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Timer;
-import java.util.TimerTask;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import samples.Fingerprint;
@@ -27,7 +25,6 @@ public final class Driver {
   /** Follows the last line of each program. */
   public static final String END = "end";
 
-  private static final long PATIENCE_MILLIS = 20_000;
   private static final boolean PRINT_VALUES = Boolean.getBoolean("values");
   private static final List<Oddity> REPEATED =
       List.of(
@@ -56,20 +53,12 @@ public final class Driver {
 
   public static void main(String[] names) throws ReflectiveOperationException {
     System.out.println(START);
-    Timer watchdog = new Timer(true);
+    Watchdog watchdog = new Watchdog();
+    watchdog.start();
     for (String name : names) {
-      TimerTask giveUp =
-          new TimerTask() {
-            @Override
-            public void run() {
-              System.err.println(name + " hangs");
-              Runtime.getRuntime().halt(1);
-            }
-          };
-      watchdog.schedule(giveUp, PATIENCE_MILLIS);
+      watchdog.watch(name);
       Driver driver = new Driver(Class.forName(Program.PACKAGE + "." + name));
       driver.exercise();
-      giveUp.cancel();
       System.out.println(driver.log + END);
     }
   }

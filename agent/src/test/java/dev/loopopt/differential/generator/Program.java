@@ -19,6 +19,7 @@ public record Program(long seed, int extent, Code body) {
   public static final String PACKAGE = "generated";
 
   private static final Pattern WORD = Pattern.compile("\\w+");
+  private static final Pattern LOOP = Pattern.compile("\\b(for|while|dot) ?\\(");
   private static final Pattern TYPED_NAME =
       Pattern.compile("([a-z]+?)(s|Flat|Rows|Cube|K|Field|Acc)\\d");
   private static final Pattern INT_NAME =
@@ -83,6 +84,12 @@ public record Program(long seed, int extent, Code body) {
 
   public Program with(Code simpler) {
     return new Program(seed, extent, simpler);
+  }
+
+  /** The same code with few enough iterations for an interpreter. */
+  public Program withSmallInputs() {
+    boolean isSingleLoop = LOOP.matcher(body.text()).results().count() == 1;
+    return new Program(seed, Math.min(extent, isSingleLoop ? 600 : 24), body);
   }
 
   public boolean usesEcj() {
