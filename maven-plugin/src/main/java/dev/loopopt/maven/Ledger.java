@@ -111,7 +111,8 @@ final class Ledger {
       return;
     }
     boolean intact = Files.exists(file) && digest(Files.readAllBytes(file)).equals(entry.digest());
-    if (intact && !evenIfIntact) {
+    boolean complete = entry.files().stream().map(classes::resolve).allMatch(Files::exists);
+    if (intact && complete && !evenIfIntact) {
       return;
     }
     for (String written : entry.files()) {

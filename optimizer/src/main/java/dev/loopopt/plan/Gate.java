@@ -27,14 +27,21 @@ import java.util.Set;
  * busiest path against a threshold. It only steers, so it may be rough but must be cheap.
  */
 final class Gate {
+  /** A loop that a schedule has moved innermost is a poor one to vectorize below this length. */
+  private static final int MIN_INNERMOST_TRIPS = 16;
+
   private final Routine lifted;
   private final Prelude prelude;
+  private final Place top;
+  private final List<Expr> trips;
   private final Expr size;
 
   Gate(Routine lifted, Body guarded, Prelude prelude, Place top) {
     this.lifted = lifted;
     this.prelude = prelude;
-    this.size = busiestPath(guarded, top);
+    this.top = top;
+    this.trips = busiestPath(guarded, top);
+    this.size = trips.stream().reduce(Const.ofLong(1), Exprs::mul);
   }
 
   /** The product for the values at the site, or for typical ones. */
@@ -44,8 +51,40 @@ final class Gate {
 
   /** Opens for nests of at least this size. */
   Routine from(double threshold) {
-    Expr cheap = withoutCopies(size);
-    Set<Var> needed = new HashSet<>(cheap.vars());
+    return opensIf(atLeast(threshold, size));
+  }
+
+  /**
+   * Also stays shut for shapes unlike the typical one for which the schedule was chosen: a short
+   * innermost loop, or little work on many rows. Nothing retires a kernel made at build time.
+   */
+  Routine fromTypical(double threshold, Body scheduled) {
+    List<Expr> conditions = new ArrayList<>(List.of(atLeast(threshold, size)));
+    List<Expr> reordered = busiestPath(scheduled, top);
+    if (!reordered.isEmpty() && !trips.isEmpty()) {
+      Expr innermost = reordered.get(reordered.size() - 1);
+      if (!(innermost instanceof Const) && !innermost.equals(trips.get(trips.size() - 1))) {
+        conditions.add(atLeast(MIN_INNERMOST_TRIPS, innermost));
+      }
+    }
+    Expr rows = Const.ofLong(0);
+    for (Matrix matrix : prelude.matrices()) {
+      rows = Exprs.add(rows, matrix.rowCount().toExpr(Prim.LONG));
+    }
+    if (!(rows instanceof Const)) {
+      long workPerRow = (long) (threshold / Math.max(1, top.visits().value(rows)));
+      conditions.add(Exprs.le(Exprs.mul(rows, Const.ofLong(workPerRow)), size));
+    }
+    return opensIf(Exprs.all(conditions));
+  }
+
+  private static Expr atLeast(double threshold, Expr value) {
+    return Exprs.le(Const.ofLong((long) Math.max(1, Math.ceil(threshold))), value);
+  }
+
+  private Routine opensIf(Expr condition) {
+    Expr large = withoutCopies(condition);
+    Set<Var> needed = new HashSet<>(large.vars());
     List<Stmt> reads = new ArrayList<>();
     for (int i = prelude.statements().size() - 1; i >= 0; i--) {
       Stmt read = prelude.statements().get(i);
@@ -54,7 +93,6 @@ final class Gate {
         read.operands().forEach(operand -> needed.addAll(operand.vars()));
       }
     }
-    Expr large = Exprs.le(Const.ofLong((long) Math.max(1, Math.ceil(threshold))), cheap);
     Body body = Body.yielding(List.of(large));
     Body open = Body.yielding(List.of(Const.TRUE));
     if (!reads.stream().allMatch(Gate::isCheap)) {
@@ -96,7 +134,8 @@ final class Gate {
     return cheap.expr(value);
   }
 
-  private Expr busiestPath(Body body, Place place) {
+  /** The trip counts, outermost first. */
+  private List<Expr> busiestPath(Body body, Place place) {
     Loop busiest = null;
     double most = -1;
     for (Stmt statement : body.statements()) {
@@ -109,10 +148,12 @@ final class Gate {
         }
       }
     }
-    return busiest == null
-        ? Const.ofLong(1)
-        : Exprs.mul(
-            trips(busiest, place.scope()), busiestPath(busiest.body(), place.inside(busiest)));
+    List<Expr> path = new ArrayList<>();
+    if (busiest != null) {
+      path.add(trips(busiest, place.scope()));
+      path.addAll(busiestPath(busiest.body(), place.inside(busiest)));
+    }
+    return path;
   }
 
   private Expr trips(Loop loop, Scope scope) {

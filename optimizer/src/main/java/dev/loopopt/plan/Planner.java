@@ -96,7 +96,9 @@ public final class Planner {
     List<String> passes = new ArrayList<>();
     applied.forEach(pass -> passes.add(pass.label()));
     double threshold = forced ? 1 : Math.max(MIN_SIZE, Math.min(breakEven, size / 2));
-    return new Plan.Kernel(gate.from(threshold), kernel, passes, prelude.purposes(), gain);
+    Routine test =
+        forced || mayWait ? gate.from(threshold) : gate.fromTypical(threshold, best.body());
+    return new Plan.Kernel(test, kernel, passes, prelude.purposes(), gain);
   }
 
   private Routine assemble(Body scheduled) {
