@@ -226,6 +226,9 @@ public final class Interpreter {
       List<@Nullable Object> results;
       try {
         assign(routine.params(), arguments);
+        if (routine.backend() == Routine.Backend.TEAM) {
+          variables.put(routine.params().get(0), new long[] {0});
+        }
         results = yields(routine.body());
       } finally {
         variables.putAll(saved);

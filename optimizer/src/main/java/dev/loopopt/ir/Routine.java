@@ -4,14 +4,20 @@ import java.util.List;
 
 /** An IR function: a lifted loop, a kernel, or a part outlined from one. It returns its yields. */
 public record Routine(String name, Backend backend, List<Var> params, Body body) implements Callee {
-  /** Who compiles a routine. */
+  /** Who compiles a routine, and who runs it. */
   public enum Backend {
     BYTECODE,
     /**
      * Takes primitives and one-dimensional numeric arrays, yields at most one primitive, and holds
      * no check, call, field access or reference operation.
      */
-    NATIVE
+    NATIVE,
+    /**
+     * Bytecode that several threads run at once, and that yields nothing. A call's first argument
+     * is the most threads to use. In its place the calling thread receives 0, and each other thread
+     * a higher number. The caller may be the only one.
+     */
+    TEAM
   }
 
   public Routine {

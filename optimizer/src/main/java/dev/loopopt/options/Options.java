@@ -58,6 +58,16 @@ public record Options(
     return !disabled.contains(pass);
   }
 
+  /** The most threads for one loop. Only forcing goes past the processors that the JVM may use. */
+  public int usableThreads() {
+    if (threads == 1 || !allows(Pass.PARALLELIZE)) {
+      return 1;
+    }
+    return forces(Pass.PARALLELIZE)
+        ? threads
+        : Math.min(threads, Runtime.getRuntime().availableProcessors());
+  }
+
   /** Whether any method of the class with this binary name may be optimized. */
   public boolean selects(String className) {
     return includes.touches(className) && !excludes.covers(className);

@@ -33,7 +33,8 @@ public enum Pass {
   TILE,
   PACK,
   SKEW,
-  VECTORIZE;
+  VECTORIZE,
+  PARALLELIZE;
 
   /** The name that users type. */
   public String label() {

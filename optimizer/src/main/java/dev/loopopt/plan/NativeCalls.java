@@ -173,7 +173,9 @@ final class NativeCalls {
     return new Cloner() {
       @Override
       public void statement(Stmt source, Builder out) {
-        if (source instanceof Stmt.Call call && call.callee() instanceof Routine routine) {
+        if (source instanceof Stmt.Call call
+            && call.callee() instanceof Routine routine
+            && routine.backend() == Routine.Backend.NATIVE) {
           List<Expr> args = new ArrayList<>();
           call.args().forEach(arg -> args.add(existing(expr(arg))));
           bind(call.results(), linkCall(routine, args, out));
@@ -218,30 +220,21 @@ final class NativeCalls {
     Cloner copy = new Cloner();
     for (int slot = 0; slot < extra.size(); slot++) {
       Var param = routine.params().get(extra.get(slot));
-      put(buffer, slot, args.get(extra.get(slot)), out);
-      copy.bind(param, callee.let(param.name(), get(slots, slot, param.type(), callee)));
+      Slots.put(buffer, Const.of(slot), args.get(extra.get(slot)), out);
+      copy.bind(
+          param, callee.let(param.name(), Slots.get(slots, Const.of(slot), param.type(), callee)));
     }
     List<Expr> values = copy.inline(routine.body(), callee);
     for (int slot = 0; !returns && slot < values.size(); slot++) {
-      put(slots, slot, values.get(slot), callee);
+      Slots.put(slots, Const.of(slot), values.get(slot), callee);
     }
     Body body = callee.build(returns ? values : List.of());
     Routine linked = new Routine(routine.name(), routine.backend(), params, body);
     List<Expr> results =
         new ArrayList<>(out.add(new Stmt.Call(Builder.varsLike(body.yields()), linked, passed, 0)));
     for (int slot = 0; !returns && slot < yields.size(); slot++) {
-      results.add(get(buffer, slot, yields.get(slot).type(), out));
+      results.add(Slots.get(buffer, Const.of(slot), yields.get(slot).type(), out));
     }
     return results;
-  }
-
-  private static void put(Expr slots, int slot, Expr value, Builder out) {
-    Expr bits = Exprs.apply(Op.REINTERPRET, value.type().lane().asBits(), value);
-    out.store(slots, Const.of(slot), Exprs.convert(bits, Prim.LONG));
-  }
-
-  private static Expr get(Expr slots, int slot, Type type, Builder out) {
-    Expr bits = Exprs.convert(out.load(slots, Const.of(slot)), type.lane().asBits());
-    return Exprs.apply(Op.REINTERPRET, type, bits);
   }
 }

@@ -26,7 +26,19 @@ final class Outline {
 
   /** A call with the body's meaning. Rows and lengths that do not change in it are passed in. */
   static Stmt.Call of(Body body, String name, Routine.Backend backend) {
+    return of(body, inputs(body), name, backend);
+  }
+
+  /** A call in which up to {@code members} threads run the body, each as another {@code member}. */
+  static Stmt.Call team(Body body, Var member, Expr members) {
     List<Expr> inputs = inputs(body);
+    inputs.remove(member);
+    inputs.add(0, member);
+    Stmt.Call call = of(body, inputs, "members", Routine.Backend.TEAM);
+    return (Stmt.Call) new Cloner().bind(member, members).copy(call);
+  }
+
+  private static Stmt.Call of(Body body, List<Expr> inputs, String name, Routine.Backend backend) {
     List<Var> params = Builder.varsLike(inputs);
     Routine routine =
         new Routine(name, backend, params, new Cloner().bind(inputs, params).body(body));

@@ -73,7 +73,16 @@ public final class Planner {
     Moves moves = new Moves(prelude, environment);
     Scheduler scheduler = new Scheduler(moves, costs, options, original);
     Pipeline.Result enabled = pipeline.beforeScheduling(guarded, top.scope());
-    Schedule best = scheduler.best(enabled.body(), top, EnumSet.allOf(Move.class));
+    Schedule serial = scheduler.best(enabled.body(), top, EnumSet.allOf(Move.class));
+    Threads threads =
+        new Threads(
+            prelude,
+            environment,
+            costs,
+            serial,
+            () -> new Scheduler(moves, costs, options, original),
+            (body, scope) -> finish(pipeline.afterScheduling(body, scope), moves));
+    Schedule best = threads.best(enabled.body(), top);
     Pipeline.Result finished = pipeline.afterScheduling(best.body(), top.scope());
     applied.addAll(enabled.passes());
     applied.addAll(best.passes());
@@ -99,6 +108,12 @@ public final class Planner {
     Routine test =
         forced || mayWait ? gate.from(threshold) : gate.fromTypical(threshold, best.body());
     return new Plan.Kernel(test, kernel, passes, prelude.purposes(), gain);
+  }
+
+  /** Makes the code that one thread runs ready to be a routine. */
+  private static Pipeline.Result finish(Pipeline.Result scheduled, Moves moves) {
+    Body body = Simplify.run(moves.link(scheduled.body()), Aliasing.DISTINCT);
+    return new Pipeline.Result(Outline.smallMethods(body, false), scheduled.passes());
   }
 
   private Routine assemble(Body scheduled) {

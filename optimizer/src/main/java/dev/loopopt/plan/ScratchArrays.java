@@ -13,6 +13,7 @@ import dev.loopopt.support.NewArrays;
 import dev.loopopt.support.Rows;
 import dev.loopopt.support.ScratchPool;
 import dev.loopopt.transform.Helpers;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -54,6 +55,14 @@ final class ScratchArrays {
   /** The length asked for, if {@code array} is scratch. */
   Optional<Expr> lengthOf(Expr array) {
     return Optional.ofNullable(array instanceof Var variable ? lengths.get(variable) : null);
+  }
+
+  /** The scratch arrays among {@code used} that a loop may write, unlike the flat copies. */
+  Set<Var> written(Set<Var> used) {
+    Set<Var> written = new HashSet<>(used);
+    written.retainAll(lengths.keySet());
+    written.removeIf(copies::containsKey);
+    return written;
   }
 
   /** Gets the arrays among {@code used}, behind checks. */

@@ -14,12 +14,14 @@ import dev.loopopt.ir.Routine;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.text.Printer;
 import dev.loopopt.options.Options;
+import dev.loopopt.options.Pass;
 import dev.loopopt.plan.Environment;
 import dev.loopopt.plan.Plan;
 import dev.loopopt.plan.Planner;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import dev.loopopt.remark.Remark;
+import dev.loopopt.support.Team;
 import dev.loopopt.vector.NativeBackend;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
@@ -58,6 +60,9 @@ record Compilation(Options options, Remark.Place place, Members members, NativeC
     }
     Remark remark =
         Remark.applied(place, Remark.KERNEL, kernel.passes(), backendName, kernel.guards());
+    if (kernel.passes().contains(Pass.PARALLELIZE.label())) {
+      Team.hire(options.usableThreads());
+    }
     MethodHandle handle = KernelLoader.load(kernel.routine(), members, backend);
     return new Compiled(gate, handle, remark, progress, kernel.gain());
   }

@@ -8,7 +8,9 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.InstructionAdapter;
@@ -21,12 +23,15 @@ final class KernelClass {
   /** The JVM allows 255, and a method handle takes some for itself. */
   private static final int MAX_PARAMETER_SLOTS = 250;
 
+  private static final int ACCESS = Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
+
   private final ClassWriter writer = new FramingWriter();
   private final Map<Routine, String> methods = new IdentityHashMap<>();
   private final String name;
   private final boolean isInterface;
   private final String prefix;
   private final Linkage linkage;
+  private int bridges;
 
   /** The methods' names start with {@code prefix}. */
   KernelClass(String name, boolean isInterface, String prefix, Linkage linkage) {
@@ -54,6 +59,14 @@ final class KernelClass {
     code.invokestatic(name, add(routine), descriptor(routine), isInterface);
   }
 
+  /** Adds a method through which each member of a team runs the routine. */
+  Handle bridge(Routine routine) {
+    String method = prefix + "$team" + bridges++;
+    MethodVisitor code = writer.visitMethod(ACCESS, method, TeamBridge.DESCRIPTOR, null, null);
+    TeamBridge.write(new InstructionAdapter(code), this, routine);
+    return new Handle(Opcodes.H_INVOKESTATIC, name, method, TeamBridge.DESCRIPTOR, isInterface);
+  }
+
   ClassVisitor members() {
     return writer;
   }
@@ -74,9 +87,8 @@ final class KernelClass {
   }
 
   private void write(String method, Routine routine) {
-    int access = Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
     InstructionAdapter code =
-        new InstructionAdapter(writer.visitMethod(access, method, descriptor(routine), null, null));
+        new InstructionAdapter(writer.visitMethod(ACCESS, method, descriptor(routine), null, null));
     code.visitCode();
     new RoutineEmitter(code, this, linkage).emit(routine);
     Label end = new Label();

@@ -58,6 +58,8 @@ final class RoutineEmitter extends BodyEmitter {
     if (call.callee() instanceof Routine routine) {
       if (routine.backend() == Routine.Backend.NATIVE) {
         linkage.callNative(values, routine, call.args());
+      } else if (routine.backend() == Routine.Backend.TEAM) {
+        TeamBridge.call(values, owner.bridge(routine), call.args());
       } else {
         values.pushArguments(call.args());
         owner.invoke(code, routine);

@@ -55,7 +55,16 @@ public final class Yields {
       }
       return;
     }
-    Class<?> element = carrier(types).getComponentType();
+    fill(code, carrier(types).getComponentType(), types, push);
+  }
+
+  /** Pushes an {@code Object[]} of the values that {@code push} pushes by position. */
+  static void box(InstructionAdapter code, List<Type> types, IntConsumer push) {
+    fill(code, Object.class, types, push);
+  }
+
+  private static void fill(
+      InstructionAdapter code, Class<?> element, List<Type> types, IntConsumer push) {
     code.iconst(types.size());
     code.newarray(org.objectweb.asm.Type.getType(element));
     for (int i = 0; i < types.size(); i++) {
@@ -85,7 +94,8 @@ public final class Yields {
     Conversions.reinterpret(code, integer, type);
   }
 
-  private static void unbox(InstructionAdapter code, Type type) {
+  /** Replaces the {@code Object} on the stack by its value, with the erased type. */
+  static void unbox(InstructionAdapter code, Type type) {
     if (type instanceof Prim prim) {
       code.visitTypeInsn(Opcodes.CHECKCAST, box(prim));
       String getter = prim.javaClass().getName() + "Value";

@@ -60,7 +60,9 @@ public final class Parser {
 
   private Routine routine() {
     Routine.Backend backend =
-        tokens.accept("native") ? Routine.Backend.NATIVE : Routine.Backend.BYTECODE;
+        tokens.accept("native")
+            ? Routine.Backend.NATIVE
+            : tokens.accept("team") ? Routine.Backend.TEAM : Routine.Backend.BYTECODE;
     tokens.expect("routine");
     String name = tokens.name();
     names.clear();

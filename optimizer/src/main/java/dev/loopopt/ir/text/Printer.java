@@ -72,8 +72,9 @@ public final class Printer {
     String name = ExprPrinter.unique(routine.name(), routineNames);
     routines.put(routine, name);
     exprs = new ExprPrinter(Walk.roots(routine.body()), this::line);
-    String kind = routine.backend() == Routine.Backend.NATIVE ? "native routine " : "routine ";
-    line(kind + name + "(" + declarations(routine.params()) + ") {");
+    String kind =
+        routine.backend() == Routine.Backend.BYTECODE ? "" : Syntax.word(routine.backend()) + " ";
+    line(kind + "routine " + name + "(" + declarations(routine.params()) + ") {");
     body(routine.body());
     line("}");
   }
