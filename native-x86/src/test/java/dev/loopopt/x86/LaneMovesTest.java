@@ -72,6 +72,7 @@ class LaneMovesTest {
         i -> i / 2,
         i -> i ^ 1,
         i -> n - 1,
+        i -> i < n / 2 ? -1 : n / 2 - 1,
         i -> i % 2 * n + i,
         i -> i % 2 * n + i / block * block + i % block / 2,
         i -> (i + 1) % 2 * n + i / block * block + half + i % block / 2,

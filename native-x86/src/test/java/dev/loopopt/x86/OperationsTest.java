@@ -75,7 +75,7 @@ class OperationsTest {
   void casts(Features features) {
     Machine machine = new Machine(features);
     int checked = 0;
-    for (Op op : List.of(Op.CONVERT, Op.ROUND, Op.SATURATE)) {
+    for (Op op : List.of(Op.CONVERT, Op.ROUND, Op.TRUNCATE, Op.SATURATE)) {
       for (Prim from : Prim.values()) {
         for (Prim to : Prim.values()) {
           if (isTyped(op, to, from)) {

@@ -15,6 +15,8 @@ import dev.loopopt.transform.Loops;
 import dev.loopopt.transform.Periods;
 import dev.loopopt.transform.ScalarReplace;
 import dev.loopopt.transform.Unmask;
+import dev.loopopt.vector.Flags;
+import dev.loopopt.vector.Staging;
 import dev.loopopt.vector.Target;
 import dev.loopopt.vector.Vectorizer;
 
@@ -24,6 +26,9 @@ final class Lanes {
 
   /** Past this many accesses an unrolled body only costs registers and compile time. */
   private static final int MAX_UNROLLED_ACCESSES = 16;
+
+  /** A shorter filter does not repay borrowing a buffer. */
+  private static final int MIN_STAGED_TRIPS = 200;
 
   private final Target target;
   private final Entry entry;
@@ -54,6 +59,7 @@ final class Lanes {
     Body prepared =
         Loops.each(
             Loops.each(scalar, scope, Carry::run), scope, (each, at) -> Vectorizer.prepare(each));
+    prepared = Loops.each(prepared, scope, (each, at) -> Flags.narrow(each, entry));
     double trips = place.trips(loop);
     return Loops.each(prepared, scope, (each, at) -> call(each, at, trips));
   }
@@ -63,7 +69,9 @@ final class Lanes {
     Dependences dependences =
         new Dependences(Compaction.withoutTrailingStores(source, scope), scope);
     Loop loop = Flatten.run(source, entry);
-    int lanes = Vectorizer.lanes(loop, new Vectorizer.Request(target, 1, relaxedFp, entry));
+    Vectorizer.Request single = new Vectorizer.Request(target, 1, relaxedFp, entry);
+    Staging staging = trips < MIN_STAGED_TRIPS ? null : Staging.of(loop, scope, single, entry);
+    int lanes = staging == null ? Vectorizer.lanes(loop, single) : staging.lanes();
     int unroll = unroll(loop, trips / lanes);
     Dependences.Dependence broken;
     while ((broken = dependences.againstLockstep(lanes * unroll).orElse(null)) != null) {
@@ -73,7 +81,14 @@ final class Lanes {
       unroll = 1;
     }
     Vectorizer.Request request = new Vectorizer.Request(target, unroll, relaxedFp, entry);
-    return calls.chunked(loop, lanes * unroll, scope, part -> Vectorizer.vectorize(part, request));
+    return calls.chunked(
+        loop,
+        lanes * unroll,
+        scope,
+        part ->
+            staging == null
+                ? Vectorizer.vectorize(part, request)
+                : staging.vectorize(part, request));
   }
 
   private int unroll(Loop loop, double vectors) {

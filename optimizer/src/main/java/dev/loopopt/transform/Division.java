@@ -17,13 +17,14 @@ import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Divides by a constant or an invariant with a multiplication and shifts, after Granlund and
- * Montgomery. Exact for every {@code int}; a {@code long} divisor must be a constant power of two.
+ * Montgomery. Exact for every {@code int}; a {@code long} divisor must be a constant.
  *
  * <pre>{@code x / d  ->  ((x + mul_high(x, magic(d))) >> shift(d)) - (x >> 31)}</pre>
  */
@@ -90,6 +91,11 @@ public final class Division extends Cloner {
       if (quotient == null) {
         quotient = general(x, range, magnitude);
       }
+    } else if (known > 1) {
+      int log = Long.SIZE - Long.numberOfLeadingZeros(known - 1);
+      long magic =
+          BigInteger.ONE.shiftLeft(63 + log).divide(BigInteger.valueOf(known)).longValue() + 1;
+      quotient = scaled(x, range, Const.ofLong(magic), Const.ofLong(log - 1L));
     } else {
       return null;
     }
@@ -116,8 +122,11 @@ public final class Division extends Cloner {
         Exprs.max(sub(Const.ofLong(64), Exprs.of(Op.LEADING_ZEROS, sub(magnitude, one))), one);
     Expr magic =
         convert(add(Exprs.of(Op.DIV, Exprs.of(Op.SHL, one, add(log, 31)), magnitude), 1), Prim.INT);
-    Expr floor =
-        Exprs.of(Op.SHR, add(x, Exprs.of(Op.MUL_HIGH, x, magic)), convert(add(log, -1), Prim.INT));
+    return scaled(x, range, magic, convert(add(log, -1), Prim.INT));
+  }
+
+  private static Expr scaled(Expr x, Interval range, Expr magic, Expr shift) {
+    Expr floor = Exprs.of(Op.SHR, add(x, Exprs.of(Op.MUL_HIGH, x, magic)), shift);
     return range.isNonNegative() ? floor : sub(floor, sign(x));
   }
 

@@ -5,6 +5,7 @@ import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Walk;
 import java.util.List;
@@ -54,6 +55,12 @@ public final class FullUnroll {
     return trips != null
         && !loop.hasBreak()
         && !Walk.has(loop.body(), Loop.class)
-        && trips <= (Walk.has(loop.body(), Stmt.Access.class) ? FEW_ACCESSES : FEW_COMPUTATIONS);
+        && trips <= (touchesOnlyBytes(loop) ? FEW_COMPUTATIONS : FEW_ACCESSES);
+  }
+
+  /** Such a loop packs or unpacks one number, if it touches memory at all. */
+  private static boolean touchesOnlyBytes(Loop loop) {
+    return Walk.all(loop, Stmt.Access.class).stream()
+        .allMatch(access -> access.type() == Prim.BYTE);
   }
 }

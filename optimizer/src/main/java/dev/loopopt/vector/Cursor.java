@@ -115,13 +115,17 @@ record Cursor(Var carried, Expr condition, Var first) implements Recurrence {
     Expr array = values.scalar(access.array());
     Expr address = values.scalar(Cloner.substitute(access.index(), carried, first));
     List<Expr> read = new ArrayList<>();
+    boolean padded = stage.isPadded(access.array());
     for (int part = 0; part < masks.size(); part++) {
       Expr counted = Exprs.and(masks.get(part), values.of(condition).get(part));
       // Of the stores that the count does not follow, only the last is not overwritten.
-      boolean eager = Vectors.isFull(access.when()) && part == masks.size() - 1;
+      boolean eager = !padded && Vectors.isFull(access.when()) && part == masks.size() - 1;
       Expr mask = eager ? Exprs.or(counted, stage.lastLane()) : counted;
       boolean dense = Vectors.isFull(mask);
-      Expr front = dense ? mask : Vectors.firstLanes(Vectors.count(mask), stage.lanes());
+      Expr front =
+          dense || padded
+              ? new Const(mask.type(), 1)
+              : Vectors.firstLanes(Vectors.count(mask), stage.lanes());
       if (access instanceof Stmt.Store store) {
         Expr value = values.of(store.value()).get(part);
         Expr packed = dense ? value : Exprs.apply(Op.COMPRESS, value.type(), value, mask);

@@ -1,6 +1,8 @@
 package dev.loopopt.vector;
 
 import dev.loopopt.analysis.Polynomial;
+import dev.loopopt.analysis.Reference;
+import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
@@ -10,6 +12,9 @@ import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Walk;
+import dev.loopopt.remark.Cause;
+import dev.loopopt.remark.Declined;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -46,6 +51,48 @@ final class Exits {
       }
     }
     return false;
+  }
+
+  /** Whether an iteration can leave after it has stored, which later lanes must not do. */
+  static boolean followStores(Loop loop) {
+    boolean stored = false;
+    for (Stmt statement : loop.body().statements()) {
+      if (stored && statement instanceof Stmt.Break) {
+        return true;
+      }
+      stored |= Walk.writes(statement);
+    }
+    return false;
+  }
+
+  /**
+   * Moves stores behind the last exit, since the scalar loop runs the whole of the iteration that
+   * leaves. Declines where a statement in between could tell.
+   */
+  static Loop beforeStores(Loop loop) {
+    List<Stmt> statements = new ArrayList<>(loop.body().statements());
+    int last = statements.size() - 1;
+    while (last >= 0 && !(statements.get(last) instanceof Stmt.Break)) {
+      last--;
+    }
+    for (int k = last - 1; k >= 0; k--) {
+      Stmt statement = statements.get(k);
+      if (!Walk.writes(statement)) {
+        continue;
+      }
+      Body passed = new Body(statements.subList(k + 1, last), List.of());
+      if (!(statement instanceof Stmt.Store store) || touches(passed, store.array())) {
+        throw new Declined(
+            Cause.NOT_VECTORIZABLE, "an exit that follows a store", statement.line());
+      }
+      statements.add(last--, statements.remove(k));
+    }
+    return loop.with(new Body(statements, loop.body().yields()));
+  }
+
+  private static boolean touches(Body body, Expr array) {
+    return Walk.all(body, Stmt.Access.class).stream()
+        .anyMatch(access -> Reference.baseOf(access.array()).equals(Reference.baseOf(array)));
   }
 
   void add(Stmt.Break exit) {

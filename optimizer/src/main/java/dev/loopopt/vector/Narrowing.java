@@ -204,6 +204,21 @@ final class Narrowing {
         return narrow;
       }
     }
+    return count + bits <= wide ? field(value, count) : null;
+  }
+
+  /** The bits from {@code first} up of a value that is packed from narrow ones. */
+  private @Nullable Expr field(Expr packed, int first) {
+    if (packed instanceof Apply pair && (pair.is(Op.OR) || pair.is(Op.XOR) || pair.is(Op.AND))) {
+      return both(
+          pair.op(),
+          low(with(Op.USHR, pair.arg(0), first), signed),
+          low(with(Op.USHR, pair.arg(1), first), signed));
+    }
+    if (packed.is(Op.SHL) && packed.arg(1) instanceof Const by) {
+      long up = by.bits() - first;
+      return low(with(up < 0 ? Op.USHR : Op.SHL, packed.arg(0), Math.abs(up)), signed);
+    }
     return null;
   }
 

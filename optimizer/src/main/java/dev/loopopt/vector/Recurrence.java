@@ -9,6 +9,7 @@ import dev.loopopt.ir.Var;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -36,6 +37,13 @@ interface Recurrence {
         covered.addAll(extremum.members());
       }
     }
+    for (Var carried : loop.carried()) {
+      SumOfSums pair = SumOfSums.endingIn(loop, carried);
+      if (pair != null && Collections.disjoint(covered, pair.members())) {
+        found.add(pair);
+        covered.addAll(pair.members());
+      }
+    }
     for (OrderedSums sums : relaxedFp ? List.<OrderedSums>of() : OrderedSums.find(loop, covered)) {
       found.add(sums);
       covered.addAll(sums.members());
@@ -55,6 +63,9 @@ interface Recurrence {
       return IndexFunction.covers(loop, next)
           ? new IndexFunction(carried, next)
           : new Previous(carried, next);
+    }
+    if (carried.type() == Prim.BOOL && observed) {
+      return new FlagScan(carried, next);
     }
     Reduction reduction = Reductions.of(loop, carried, relaxedFp).orElse(null);
     if (reduction != null && !observed) {

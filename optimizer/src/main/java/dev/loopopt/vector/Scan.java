@@ -54,9 +54,7 @@ record Scan(Reduction reduction, UnaryOperator<Expr> shrink, UnaryOperator<Expr>
   /** Binds the values after each lane's update, and returns those before it. */
   private List<Expr> scan(Expr next, Stage stage) {
     Var carried = reduction.carried();
-    if (carried.type() == Prim.BOOL) {
-      throw stage.declined("the running flag " + carried);
-    }
+
     Op op = reduction.op();
     int lanes = stage.lanes();
     Values values = stage.values();

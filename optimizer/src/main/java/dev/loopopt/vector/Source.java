@@ -22,12 +22,18 @@ import java.util.Set;
  * A scalar loop in the form that widens best, and what is known about it.
  *
  * @param precondition what that form assumes; where it fails, the original loop runs
+ * @param padded buffers in which a cursor may store a whole vector, past what it counts
  */
-record Source(Loop loop, Intervals intervals, Expr precondition, List<ModularSum> checksums) {
-  static Source of(Loop original, Request request) {
+record Source(
+    Loop loop,
+    Intervals intervals,
+    Expr precondition,
+    List<ModularSum> checksums,
+    Set<Expr> padded) {
+  static Source of(Loop original, Request request, Set<Expr> padded) {
     Loop loop =
         NestedReductions.apply(original.with(IfConvert.run(original.body())), request.relaxedFp());
-    loop = SharedRanges.apply(Idioms.apply(loop));
+    loop = SharedRanges.apply(Idioms.apply(Exits.beforeStores(loop)));
     Loop.Range range = loop.counted();
     Expr precondition = Const.TRUE;
     long least = range.from() instanceof Const from ? from.bits() : -Loop.LIMIT;
@@ -43,7 +49,7 @@ record Source(Loop loop, Intervals intervals, Expr precondition, List<ModularSum
       loop = Quotients.apply(Division.apply(truncations.apply(loop), intervals), intervals);
       precondition = Exprs.and(precondition, truncations.precondition());
     }
-    return new Source(loadsFirst(loop), intervals, precondition, checksums);
+    return new Source(loadsFirst(loop), intervals, precondition, checksums, padded);
   }
 
   static boolean stores(Loop loop, Expr array) {

@@ -80,6 +80,10 @@ final class Stage {
     return source.intervals();
   }
 
+  boolean isPadded(Expr array) {
+    return source.padded().contains(array);
+  }
+
   Divergence divergence() {
     return divergence;
   }

@@ -9,17 +9,17 @@ import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.remark.Declined;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs consecutive iterations of a counted loop in the lanes of vectors.
  *
- * <p>The loop has step one and no {@code Check}, and its {@code Break}s precede its stores. The
- * caller has proved that running {@code lanes * unroll} iterations in lockstep, statement by
- * statement, respects the dependences through memory, and that other array expressions do not alias
- * a stored one. Accesses whose indices are linear in the loop's are in bounds wherever their
- * conditions hold, whatever the {@code Break}s do; the others follow a {@code Break} that guards
- * them.
+ * <p>The loop has step one and no {@code Check}. The caller has proved that running {@code lanes *
+ * unroll} iterations in lockstep, statement by statement, respects the dependences through memory,
+ * and that other array expressions do not alias a stored one. Accesses whose indices are linear in
+ * the loop's are in bounds wherever their conditions hold, whatever the {@code Break}s do; the
+ * others follow a {@code Break} that guards them.
  */
 public final class Vectorizer {
   /**
@@ -48,9 +48,9 @@ public final class Vectorizer {
   private final Source source;
   private final Request request;
 
-  private Vectorizer(Loop loop, Request request) {
+  private Vectorizer(Loop loop, Request request, Set<Expr> padded) {
     this.original = loop;
-    this.source = Source.of(loop, request);
+    this.source = Source.of(loop, request, padded);
     this.request = request;
   }
 
@@ -68,7 +68,11 @@ public final class Vectorizer {
    * @throws Declined if it would decline
    */
   public static int lanes(Loop loop, Request request) {
-    return new Vectorizer(new NarrowCarried(loop).rest(), request).first().stage.lanes();
+    return lanes(loop, request, Set.of());
+  }
+
+  static int lanes(Loop loop, Request request, Set<Expr> padded) {
+    return new Vectorizer(new NarrowCarried(loop).rest(), request, padded).first().stage.lanes();
   }
 
   /**
@@ -78,8 +82,12 @@ public final class Vectorizer {
    * @throws Declined naming what cannot run in lanes
    */
   public static Body vectorize(Loop loop, Request request) {
+    return vectorize(loop, request, Set.of());
+  }
+
+  static Body vectorize(Loop loop, Request request, Set<Expr> padded) {
     NarrowCarried narrowed = new NarrowCarried(loop);
-    return narrowed.around(new Vectorizer(narrowed.rest(), request).stages());
+    return narrowed.around(new Vectorizer(narrowed.rest(), request, padded).stages());
   }
 
   private Body stages() {

@@ -470,6 +470,81 @@ class VectorizerTest {
   }
 
   @Test
+  void storesNothingPastAnExitThatFollowsAStore() {
+    check(
+        32,
+        s -> {
+          Expr x = s.element(INT);
+          Var sums = s.array(INT);
+          s.store(sums, s.i, add(s.load(sums, s.i), x));
+          s.exit(eq(with(Op.AND, x, 63), c(1)));
+        });
+    Sketch rereading =
+        new Sketch(
+            s -> {
+              Var a = s.array(INT);
+              s.store(a, s.i, s.element(INT));
+              s.exit(eq(s.load(a, s.i), c(1)));
+            });
+    assertThrows(Declined.class, () -> rereading.vectorized(new Request(WIDE, 1, false)));
+  }
+
+  @Test
+  void scansFlags() {
+    for (boolean resets : List.of(false, true)) {
+      check(
+          8,
+          s -> {
+            Var quoted = s.carried(Const.TRUE);
+            Expr x = s.element(BYTE);
+            Expr flipped = select(lt(x, c(0)), not(quoted), quoted);
+            s.output(BYTE, select(quoted, x, c(7)));
+            s.next(quoted, resets ? and(flipped, not(eq(x, c(2)))) : flipped);
+          });
+    }
+  }
+
+  @Test
+  void sumsRunningSumsWithoutScanning() {
+    for (boolean lags : List.of(false, true)) {
+      Body code =
+          check(
+              64,
+              s -> {
+                Var first = s.carried(LONG);
+                Var second = s.carried(LONG);
+                Expr updated = add(first, s.element(LONG));
+                s.next(first, updated);
+                s.next(second, add(second, lags ? first : updated));
+                s.exit(eq(s.element(INT), c(1)));
+              });
+      assertEquals(0, count(code, Op.SHUFFLE));
+    }
+  }
+
+  @Test
+  void dividesLongsByConstants() {
+    for (long divisor : new long[] {3, -7, 3_600_000, Long.MAX_VALUE, Long.MIN_VALUE + 1}) {
+      for (Op op : List.of(Op.DIV, Op.REM)) {
+        assertEquals(
+            0, count(check(64, s -> s.output(LONG, with(op, s.element(LONG), divisor))), op));
+      }
+    }
+  }
+
+  @Test
+  void takesFieldsOfPackedBytesInByteLanes() {
+    for (int shift : new int[] {3, 6, 12, 18}) {
+      check(
+          8,
+          s -> {
+            Expr high = or(with(Op.SHL, s.element(BYTE), 16), with(Op.SHL, s.unsignedByte(), 8));
+            s.output(BYTE, with(Op.SHR, or(high, s.unsignedByte()), shift));
+          });
+    }
+  }
+
+  @Test
   void compressesAndExpands() {
     check(
         32,

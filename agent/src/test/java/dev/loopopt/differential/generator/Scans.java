@@ -284,6 +284,13 @@ final class Scans {
             "$s2[INDEX] = ($) (INDEX);",
             "{$ v = ($) #T; if (v < $s2[INDEX]) {$s2[INDEX] = v;}}",
             "ints2[#I & 63]++;",
+            "if (#B) {booleanAcc0 = !booleanAcc0;} else if (booleanAcc0) {intAcc0++;}",
+            "if (#B) {booleanAcc0 = false;} else if (!booleanAcc0) {booleanAcc0 = true; intAcc0++;}",
+            "if (#R) {$s2[cursor++] = ($) #V;} $s2[cursor++] = $s0[INDEX];",
+            "longs2[INDEX] = longs0[INDEX] / 3600000L % -24L + Math.round(doubles0[INDEX]);",
+            "bytes2[INDEX] = (byte) ((bytes0[INDEX] << 8 | bytes1[INDEX] & 255) >> 5);",
+            "if (bytes0[INDEX] < 9 || (bytes1[INDEX] & 0xc0) == 0x80) {intAcc0++;}",
+            "if (bytes0[INDEX] == (byte) offset0 || (bytes0[INDEX] & 255) > 250) {break;}",
             "$s2[INDEX] = ($) buffer.get(INDEX);",
             "$s2[INDEX] = ($) (text.charAt(INDEX) + #X);");
     String withRoom =

@@ -218,14 +218,15 @@ final class Conversions {
     Type type = cast.type();
     int bytes = type.lane().bytes();
     boolean single = source.type().lane() == Prim.FLOAT;
+    if (type instanceof Type.Vector && bytes == 8 && !graph.hasAvx512()) {
+      return saturated(source, doublesToLongs(Raw.convert(source, Prim.DOUBLE), type));
+    }
     Opcode opcode;
     if (type instanceof Prim) {
       opcode =
           single
               ? Opcode.forBytes(bytes, VCVTTSS2SI, VCVTTSS2SI_LONG)
               : Opcode.forBytes(bytes, VCVTTSD2SI, VCVTTSD2SI_LONG);
-    } else if (bytes == 8 && !graph.hasAvx512()) {
-      throw Values.unsupported(cast);
     } else {
       opcode =
           single
@@ -234,9 +235,26 @@ final class Conversions {
     }
     int size = Math.max(Graph.size(source.type()), Graph.size(type));
     Expr raw = values.name(graph.op(opcode, size, values.of(source)), type);
-    if (cast.is(Op.TRUNCATE)) {
-      return values.of(raw);
-    }
+    return cast.is(Op.TRUNCATE) ? values.of(raw) : saturated(source, raw);
+  }
+
+  /** Shifts each significand into place. What is out of range gives the least long. */
+  private Expr doublesToLongs(Expr doubles, Type type) {
+    Expr bits = Raw.as(Op.REINTERPRET, type, doubles);
+    Expr significand = Raw.of(Op.OR, Raw.of(Op.SHL, bits, 11), Long.MIN_VALUE);
+    Expr exponent = Raw.of(Op.AND, Raw.of(Op.USHR, bits, 52), 0x7FF);
+    Expr places = Raw.of(Op.SUB, new Const(type, Double.MAX_EXPONENT + 63), exponent);
+    // The instruction gives zero for a count above 63, as a number below one needs.
+    Node shifted =
+        graph.op(Opcode.VPSRLVQ, Graph.size(type), values.of(significand), values.of(places));
+    Expr magnitude = values.name(shifted, type);
+    Expr signed = Raw.of(Op.SELECT, Raw.of(Op.LT, bits, 0), Raw.of(Op.NEG, magnitude), magnitude);
+    return Raw.of(Op.SELECT, Raw.of(Op.LT, places, 1), new Const(type, Long.MIN_VALUE), signed);
+  }
+
+  /** Java's cast, from the processor's. */
+  private Node saturated(Expr source, Expr raw) {
+    Type type = raw.type();
     Expr ordered = Raw.of(Op.SELECT, Raw.of(Op.LE, source, source), raw, Const.zero(type));
     Const limit = Const.floating(source.type(), -(double) type.lane().min());
     Const greatest = new Const(type, type.lane().max());

@@ -20,6 +20,7 @@ public final class Costs {
   private static final double LOAD = 0.5;
   private static final double STORE = 1;
   private static final double GATHERED_LANE = 1.25;
+  private static final double GATHERED_LANE_WITHOUT_AVX512 = 1.5;
   private static final double SCATTERED_LANE = 3;
 
   /** AVX2's masked store is microcoded on AMD processors. */
@@ -73,7 +74,8 @@ public final class Costs {
     Node address = values.graph.address(values.graph.integer(0), null, 1, 0);
     Node selected = new Accesses(values).select(alone, address, 1);
     if (access.index().type() instanceof Type.Vector) {
-      return type.lanes() * (selected.isLoad() ? GATHERED_LANE : SCATTERED_LANE);
+      double gathered = values.graph.hasAvx512() ? GATHERED_LANE : GATHERED_LANE_WITHOUT_AVX512;
+      return type.lanes() * (selected.isLoad() ? gathered : SCATTERED_LANE);
     } else if (selected.isLoad()) {
       return LOAD;
     }

@@ -46,6 +46,9 @@ public final class Selector {
     Selector selector = new Selector(features, routine.params());
     Map<Node, Register> arriving = selector.bindParameters(routine);
     Body body = Walk.has(routine.body(), Stmt.Let.class) ? unpin(routine.body()) : routine.body();
+    if (!features.includes(Features.AVX512)) {
+      body = MaskedStores.avoid(body);
+    }
     List<Step> steps = selector.steps(body);
     Expr result = body.yields().isEmpty() ? Const.of(0) : body.yields().get(0);
     Node bits = selector.values.moves.toGeneral(selector.values.of(result), result.type().lane());

@@ -30,6 +30,7 @@ import static dev.loopopt.x86.machine.Opcode.VPUNPCKLWD;
 import static dev.loopopt.x86.machine.Opcode.VSHUFPS;
 
 import dev.loopopt.x86.machine.Opcode;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Finds few instructions for any constant rearrangement of the bytes of one or two vectors. */
@@ -85,6 +86,10 @@ final class Shuffles {
     if (longs != null) {
       return zeroed(graph.op(VPERMQ, size, fourOfFour(longs), source), picks);
     }
+    Node spread = size == YMM && !graph.hasAvx512() ? fromOneBlock(source, picks) : null;
+    if (spread != null) {
+      return spread;
+    }
     for (int width = 4; width >= narrowestPermute(); width /= 2) {
       int[] elements = picks.elements(width);
       if (elements != null) {
@@ -93,6 +98,23 @@ final class Shuffles {
       }
     }
     return acrossBlocks(source, picks);
+  }
+
+  /** One block, rearranged, in both halves or beside zeros. AMD's {@code vpermd} is slower. */
+  private @Nullable Node fromOneBlock(Node source, Picks picks) {
+    int[] bytes = picks.toArray();
+    int[] upper = Arrays.copyOfRange(bytes, BLOCK, YMM);
+    int block = picks.readsWithin(0, BLOCK) ? 0 : picks.readsWithin(BLOCK, YMM) ? 1 : -1;
+    boolean repeats = Arrays.equals(bytes, 0, BLOCK, upper, 0, BLOCK);
+    if (block < 0 || !(repeats || Arrays.stream(bytes, 0, BLOCK).allMatch(pick -> pick < 0))) {
+      return null;
+    }
+    for (int i = 0; i < YMM; i++) {
+      bytes[i] = i / BLOCK == block ? upper[i % BLOCK] : Picks.ANY;
+    }
+    Node arranged = single(source, new Picks(bytes));
+    int zero = 8;
+    return graph.op(VPERM2I128, YMM, block << 4 | (repeats ? block : zero), arranged, arranged);
   }
 
   private int narrowestPermute() {
