@@ -34,6 +34,8 @@
     <asm.version>9.11.1</asm.version>
     <jmh.version>1.37</jmh.version>
     <skipProgram>true</skipProgram>
+    <!-- Tests end before the optimizing compiler would pay off. -->
+    <testJvmFlags>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</testJvmFlags>
   </properties>
 
   <dependencyManagement>
@@ -168,6 +170,9 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <argLine>${testJvmFlags}</argLine>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -191,7 +196,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>${testJvmFlags}</argLine>
+            <forkCount>2</forkCount>
           </configuration>
         </plugin>
         <plugin>

@@ -4,6 +4,7 @@ import dev.loopopt.io.Failures;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -48,7 +49,10 @@ public final class Main {
   }
 
   static CommandLine commandLine() {
-    return new CommandLine(new Main())
+    CommandLine line = new CommandLine(new Main());
+    // The flags after the program's name are the program's, even without the "--".
+    Objects.requireNonNull(line.getSubcommands().get("compare")).setStopAtPositional(true);
+    return line
         // An @file in the command to compare is for that command's launcher.
         .setExpandAtFiles(false)
         .setParameterExceptionHandler((e, args) -> misused(e))

@@ -97,7 +97,7 @@ class JarIT {
   }
 
   private Outcome compare(String mood) throws Exception {
-    return loopopt("compare", "--runs=1", "--", Outcome.JAVA, "-cp", classes, MOODY, mood);
+    return loopopt("compare", "--runs=1", Outcome.JAVA, "-cp", classes, MOODY, mood);
   }
 
   private Outcome underAgent(String option) throws Exception {

@@ -59,7 +59,7 @@ public final class Traits {
     code = (int) bytes & 0xFF;
     bytes >>= 8;
     map = (bytes & 0xFF) == 0x0F ? 1 : (bytes & 0xFF) == 0x38 ? 2 : (bytes & 0xFF) == 0x3A ? 3 : 0;
-    prefix = (int) (bytes >> 8 * Math.min(map, 2));
+    prefix = (int) (bytes >> (8 * Math.min(map, 2)));
   }
 
   private void parse(String word) {
