@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.loopopt.profile.Profile;
 import dev.loopopt.remark.Remark;
@@ -80,16 +81,34 @@ class JarIT {
     Outcome.loopopt("optimize", classes, "-o", classes, "--profile", profile).says();
     assertTrue(hasKernel(classes.resolve(COLUMNS)));
 
-    assertEquals(stock, underAgent("report=" + report));
+    assertEquals(stock, underAgent("passes=+vectorize,report=" + report));
     assertTrue(nest().runs() > 0);
     assertEquals(NativeBackend.find().isEmpty(), nest().backend().equals(Remark.BYTECODE));
   }
 
   @Test
   void explainShowsMachineCode() throws Exception {
-    Outcome outcome = loopopt("explain", classes, "--dump=sums");
+    Outcome outcome = loopopt("explain", classes, "--dump=sums", "--passes=+vectorize");
     outcome.says(NativeBackend.find().isPresent() ? "vaddpd" : "machine code needs");
     assertEquals("", outcome.errors());
+  }
+
+  @Test
+  void theReportSaysWhereNativeAccessWouldHaveHelped() throws Exception {
+    assumeTrue(NativeBackend.leastTarget().isPresent());
+    String agent = "-javaagent:" + jar + "=verbose=2,report=" + report;
+    Process program = Outcome.jvm(agent, "-cp", Fixtures.classes(), "programs.cli.Vowels").start();
+    try (BufferedReader remarks = program.errorReader(UTF_8)) {
+      String remark =
+          remarks.lines().filter(line -> line.contains("#mask:")).findFirst().orElse("");
+      program.getOutputStream().write(0);
+      program.getOutputStream().close();
+      assertEquals(0, program.waitFor());
+      assertTrue(remark.contains("missed [native-access]"), remark);
+    } finally {
+      program.destroyForcibly();
+    }
+    assertTrue(Report.read(report).notes().get(0).contains("--enable-native-access"));
   }
 
   private Outcome loopopt(Object... arguments) throws Exception {

@@ -80,6 +80,7 @@ class X86BackendTest {
     List<MethodHandle> dropped = new ArrayList<>(List.of(backend.compile(increment)));
     assertEquals(
         Cause.LIMIT, assertThrows(Declined.class, () -> backend.compile(increment)).reason());
+    assertEquals(2, Machine.call(dropped.get(0), List.of(1)));
     dropped.clear();
     for (int i = 0; i < 500 && memory.usedBytes() > PAGE; i++) {
       System.gc();

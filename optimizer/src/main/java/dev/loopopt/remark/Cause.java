@@ -10,6 +10,7 @@ public enum Cause {
   CHECK_AFTER_EFFECT("Test exits and indices before the iteration's first store."),
   DEPENDENCE("Write results to another array than the one that later iterations read."),
   NOT_VECTORIZABLE("Move the operation into a loop of its own."),
+  NATIVE_ACCESS("Start the JVM with --enable-native-access=ALL-UNNAMED."),
   NO_GAIN("Nothing: HotSpot already runs this loop about as fast."),
   TOO_SMALL("Nothing: the loop runs too few iterations to repay a kernel."),
   GUARDS_FAIL("Pass arrays that are distinct, rectangular and long enough."),

@@ -4,6 +4,7 @@ import dev.loopopt.ir.Routine;
 import java.lang.invoke.MethodHandle;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.Function;
 
 /** A compiler to machine code for the running processor. */
 public interface NativeBackend {
@@ -11,6 +12,11 @@ public interface NativeBackend {
   interface Provider {
     /** The back end for this system and processor, if the module has one. */
     Optional<NativeBackend> detect();
+
+    /** The least that such a back end can do. This needs no native access. */
+    default Optional<Target> leastTarget() {
+      return Optional.empty();
+    }
   }
 
   /**
@@ -18,12 +24,21 @@ public interface NativeBackend {
    * access is denied. The search uses native access and takes a while, so keep the result.
    */
   static Optional<NativeBackend> find() {
+    return ask(Provider::detect);
+  }
+
+  /** What to plan for, to learn what {@link #find} could bring where native access is withheld. */
+  static Optional<Target> leastTarget() {
+    return ask(Provider::leastTarget);
+  }
+
+  private static <T> Optional<T> ask(Function<Provider, Optional<T>> question) {
     try {
       for (Provider provider :
           ServiceLoader.load(Provider.class, NativeBackend.class.getClassLoader())) {
-        Optional<NativeBackend> backend = provider.detect();
-        if (backend.isPresent()) {
-          return backend;
+        Optional<T> answer = question.apply(provider);
+        if (answer.isPresent()) {
+          return answer;
         }
       }
       return Optional.empty();

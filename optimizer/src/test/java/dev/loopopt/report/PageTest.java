@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -125,9 +126,19 @@ class PageTest {
       command.add(1, "--no-sandbox");
     }
     Path log = folder.resolve("chromium.log");
-    Process browser = new ProcessBuilder(command).redirectError(log.toFile()).start();
-    String dom = new String(browser.getInputStream().readAllBytes(), UTF_8);
-    assertEquals(0, browser.waitFor(), Files.readString(log));
+    Path output = folder.resolve("dom.html");
+    Process browser =
+        new ProcessBuilder(command)
+            .redirectError(log.toFile())
+            .redirectOutput(output.toFile())
+            .start();
+    try {
+      assertTrue(browser.waitFor(3, TimeUnit.MINUTES), "the browser did not exit");
+    } finally {
+      browser.destroyForcibly();
+    }
+    assertEquals(0, browser.exitValue(), Files.readString(log));
+    String dom = Files.readString(output);
     assertFalse(dom.contains("<body"), "the visitor's script failed");
     String json = URLDecoder.decode(dom.replaceAll("<[^>]*>", "").strip(), UTF_8);
     return new Gson().fromJson(json, new TypeToken<Map<String, List<String>>>() {});

@@ -4,6 +4,7 @@ import dev.loopopt.agent.jvm.Daemons;
 import dev.loopopt.agent.log.Journal;
 import dev.loopopt.options.Options;
 import dev.loopopt.vector.NativeBackend;
+import dev.loopopt.vector.Target;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -15,13 +16,20 @@ final class NativeCode {
   private static final int FIRST_JDK = 22;
 
   private final CompletableFuture<Optional<NativeBackend>> found = new CompletableFuture<>();
+  private @Nullable Target withheld;
 
-  NativeCode(Options.Native mode, Journal journal) {
+  NativeCode(Options options, Journal journal) {
+    Options.Native mode = options.nativeCode();
     if (mode == Options.Native.OFF || Runtime.version().feature() < FIRST_JDK) {
       found.complete(Optional.empty());
     } else if (mode == Options.Native.AUTO && !isGranted()) {
-      journal.note(
-          "kernels are bytecode only: add --enable-native-access=ALL-UNNAMED for machine code");
+      if (options.report() != null || options.verbose() > 0) {
+        withheld = NativeBackend.leastTarget().orElse(null);
+      }
+      if (withheld != null) {
+        journal.note(
+            "kernels are bytecode only: add --enable-native-access=ALL-UNNAMED for machine code");
+      }
       found.complete(Optional.empty());
     } else {
       Daemons.start("linker", () -> search(journal));
@@ -30,6 +38,11 @@ final class NativeCode {
 
   @Nullable NativeBackend backend() {
     return found.join().orElse(null);
+  }
+
+  /** The target that only the grant is missing for, if anybody will read of it. */
+  @Nullable Target withheld() {
+    return withheld;
   }
 
   private void search(Journal journal) {

@@ -9,6 +9,8 @@ import dev.loopopt.agent.site.Compiler;
 import dev.loopopt.agent.site.Site;
 import dev.loopopt.agent.site.SiteTable;
 import dev.loopopt.options.Options;
+import dev.loopopt.remark.Declined;
+import dev.loopopt.vector.Target;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +44,15 @@ public final class SiteCompiler implements Compiler {
       LiveClasses classes = new LiveClasses(site, table, internals, files);
       HostLoop host = HostLoop.find(site, classes, options);
       LiveMembers members = new LiveMembers(internals, host.host());
-      return new Compilation(options, site.loop().place(), members, nativeCode())
-          .run(host, classes, arguments);
+      try {
+        return new Compilation(options, site.loop().place(), members, nativeCode())
+            .run(host, classes, arguments);
+      } catch (Declined why) {
+        Target withheld = nativeCode().withheld();
+        throw withheld == null
+            ? why
+            : new NativeHint(options, withheld, members).refine(why, host, classes, arguments);
+      }
     } finally {
       journal.trace("finished " + site.loop().place());
     }
@@ -51,7 +60,7 @@ public final class SiteCompiler implements Compiler {
 
   private NativeCode nativeCode() {
     if (nativeCode == null) {
-      nativeCode = new NativeCode(options.nativeCode(), journal);
+      nativeCode = new NativeCode(options, journal);
     }
     return nativeCode;
   }

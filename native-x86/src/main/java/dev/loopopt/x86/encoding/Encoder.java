@@ -139,7 +139,7 @@ final class Encoder {
     put(wide(true) << 7 | (~vvvv & 15) << 3 | 4 | packedPrefix());
     put(
         (instruction.isZeroing() ? 0x80 : 0)
-            | instruction.size() / 32 << 5
+            | (instruction.size() / 32) << 5
             | (highV ^ 16) >> 1
             | (mask == null ? 0 : mask.number()));
   }

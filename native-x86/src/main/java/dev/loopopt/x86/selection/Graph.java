@@ -161,7 +161,7 @@ final class Graph {
   private static byte[] pack(int laneBytes, long... lanes) {
     byte[] data = new byte[lanes.length * laneBytes];
     for (int i = 0; i < data.length; i++) {
-      data[i] = (byte) (lanes[i / laneBytes] >> 8 * (i % laneBytes));
+      data[i] = (byte) (lanes[i / laneBytes] >> (8 * (i % laneBytes)));
     }
     return data;
   }

@@ -28,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Accesses at both ends of a page whose neighbours are protected. A stray one kills the JVM. */
+@SuppressWarnings("ReachabilityFenceUsage") // After a failure the code is not needed.
 class ProtectedPagesTest {
   private static final int PAGE = 4096;
   private static final int READ_WRITE = 3;
