@@ -1,11 +1,7 @@
 package programs;
 
-import java.lang.ref.WeakReference;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -67,25 +63,6 @@ public final class Scenarios {
     return work.get();
   }
 
-  /** The loaders see the JDK and nothing of the class path. */
-  static Object isolatedLoaders() throws Exception {
-    List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
-    for (int i = 0; i < Integer.getInteger("loaders", 10); i++) {
-      loaders.add(runIsolated());
-    }
-    for (int i = 0; i < 50 && !loaders.isEmpty(); i++) {
-      System.gc();
-      Thread.sleep(20);
-      loaders.removeIf(loader -> loader.get() == null);
-    }
-    return loaders.size() + " loaders left";
-  }
-
-  static Object nearlyFullStack() {
-    // The class loads first: on a full stack it would get no sites.
-    return new Product().getClass().getName() + " " + descend() + " " + Product.checksum(40);
-  }
-
   static Object surroundings() throws NoSuchFieldException {
     Thread.currentThread().interrupt();
     LockSupport.unpark(Thread.currentThread());
@@ -97,28 +74,6 @@ public final class Scenarios {
         Product.class.getDeclaredMethods().length,
         Product.class.getDeclaredFields().length,
         String.class.getDeclaredField("value").trySetAccessible());
-  }
-
-  /** Makes the first visit to a site with the stack all but used up. */
-  @SuppressWarnings("InfiniteRecursion") // It ends at the overflow.
-  private static double descend() {
-    try {
-      return descend();
-    } catch (StackOverflowError full) {
-      double[][] a = {{1, 2}, {3, 4}};
-      double[][] c = new double[2][2];
-      Product.multiply(2, a, a, c);
-      return c[1][1];
-    }
-  }
-
-  private static WeakReference<ClassLoader> runIsolated() throws Exception {
-    URL[] path = {Product.class.getProtectionDomain().getCodeSource().getLocation()};
-    try (URLClassLoader loader = new URLClassLoader(path, null)) {
-      Class<?> type = loader.loadClass("programs.Product");
-      type.asSubclass(Runnable.class).getConstructor().newInstance().run();
-      return new WeakReference<>(loader);
-    }
   }
 
   private static void map(double[] values, DoubleUnaryOperator step) {

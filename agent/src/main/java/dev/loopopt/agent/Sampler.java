@@ -57,8 +57,10 @@ final class Sampler implements Runnable {
       Daemons.sleep(pause / MILLI);
       long now = System.nanoTime();
       try {
-        for (StackTraceElement[] stack : Stacks.ofSomeRunningThreads()) {
-          credit(stack, now, now - previous);
+        if (table.isEmpty() || !transformer.yieldsToDebugger()) {
+          for (StackTraceElement[] stack : Stacks.ofSomeRunningThreads()) {
+            credit(stack, now, now - previous);
+          }
         }
       } catch (RuntimeException | Error e) {
         services.journal().fault("sampling", e);

@@ -67,7 +67,7 @@ class AgentIT {
 
   @Test
   void loopsOnVirtualThreadsBecomeHot(@TempDir Path folder) throws Exception {
-    assumeTrue(Runtime.version().feature() >= 21);
+    assumeTrue(Launch.feature() >= 21);
     Launch.of(folder, WATCHED, SCENARIOS, "virtualThread")
         .withoutRemarks()
         .printed(product)

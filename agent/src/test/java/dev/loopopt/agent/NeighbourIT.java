@@ -38,19 +38,9 @@ class NeighbourIT {
   }
 
   @Test
-  void isolatingLoadersGetKernelsAndUnload(@TempDir Path folder) throws Exception {
-    Launch.of(folder, ALWAYS, SCENARIOS, "isolatedLoaders")
-        .printed("0 loaders left")
-        .ran("multiply");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"surroundings", "nearlyFullStack"})
-  void theProgramSeesNoDifference(String scenario, @TempDir Path folder) throws Exception {
-    String expected = Launch.of(folder, SCENARIOS, scenario).output();
-    Launch launch = Launch.of(folder, ALWAYS, SCENARIOS, scenario);
-    // With any agent, the JVM itself complains when a class loads on a full stack.
-    launch.withoutErrors("*** java.lang.instrument").printed(expected).report();
+  void theProgramSeesNoDifference(@TempDir Path folder) throws Exception {
+    String expected = Launch.of(folder, SCENARIOS, "surroundings").output();
+    Launch.of(folder, ALWAYS, SCENARIOS, "surroundings").printed(expected).ran("multiply");
   }
 
   @Test
@@ -105,7 +95,7 @@ class NeighbourIT {
   @Test
   void attachesToARunningJvm(@TempDir Path folder) throws Exception {
     Process process =
-        Launch.command(folder, SCENARIOS, "plainClassAfterInput")
+        Launch.command(Launch.JDK, folder, SCENARIOS, "plainClassAfterInput")
             .redirectError(folder.resolve("err").toFile())
             .start();
     try {
@@ -123,7 +113,7 @@ class NeighbourIT {
   }
 
   private static byte[] productClass() throws IOException, URISyntaxException {
-    return Files.readAllBytes(Launch.programs().resolve("programs/Product.class"));
+    return Files.readAllBytes(Launch.origin(Product.class).resolve("programs/Product.class"));
   }
 
   private static void save(Path file, byte[] bytes) throws IOException {

@@ -12,7 +12,7 @@ public final class Rows {
 
   /** A private copy of every level but the last, which no other thread can change; else null. */
   public static Object @Nullable [] snapshot(Object @Nullable [] rows) {
-    if (rows == null) {
+    if (rows == null || !Heap.hasRoom((long) Long.BYTES * rows.length)) {
       return null;
     }
     Object[] copy;
@@ -52,9 +52,13 @@ public final class Rows {
 
   /** A hash table of a matrix's {@code count} last-level rows, or null if one occurs twice. */
   public static Object @Nullable [] table(Object[] rows, int count) {
+    int slots = Integer.highestOneBit(count) * 8;
+    if (!Heap.hasRoom((long) Long.BYTES * slots)) {
+      return null;
+    }
     Object[] table;
     try {
-      table = new Object[Integer.highestOneBit(count) * 8];
+      table = new Object[slots];
     } catch (OutOfMemoryError full) {
       return null;
     }

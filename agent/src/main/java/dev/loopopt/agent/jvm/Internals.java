@@ -10,6 +10,7 @@ import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +94,24 @@ public final class Internals {
         }
       }
       return named;
+    } catch (ReflectiveOperationException e) {
+      throw unavailable(e);
+    }
+  }
+
+  /** The JVM's flags, from the command line, the environment and files. */
+  String[] jvmFlags() {
+    return (String[]) get("jdk.internal.misc.VM", "getRuntimeArguments");
+  }
+
+  /** What the JVM's native agents have published. */
+  Properties agentProperties() {
+    return (Properties) get("jdk.internal.vm.VMSupport", "getAgentProperties");
+  }
+
+  private Object get(String className, String staticGetter) {
+    try {
+      return method(Class.forName(className), staticGetter).invoke(null);
     } catch (ReflectiveOperationException e) {
       throw unavailable(e);
     }

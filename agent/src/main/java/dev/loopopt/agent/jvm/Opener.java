@@ -17,7 +17,12 @@ import org.objectweb.asm.Opcodes;
  */
 final class Opener extends ClassLoader {
   private static final List<String> PACKAGES =
-      List.of("java.lang", "java.lang.invoke", "jdk.internal.misc", "jdk.internal.reflect");
+      List.of(
+          "java.lang",
+          "java.lang.invoke",
+          "jdk.internal.misc",
+          "jdk.internal.reflect",
+          "jdk.internal.vm");
   private static final String MEMBER = "java/lang/reflect/AccessibleObject";
 
   private Opener() {

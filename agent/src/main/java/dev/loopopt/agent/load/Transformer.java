@@ -1,6 +1,7 @@
 package dev.loopopt.agent.load;
 
 import dev.loopopt.agent.jvm.ClassFiles;
+import dev.loopopt.agent.jvm.Debugger;
 import dev.loopopt.agent.jvm.Stacks;
 import dev.loopopt.agent.site.Preparation;
 import dev.loopopt.agent.site.Services;
@@ -25,6 +26,7 @@ public final class Transformer implements ClassFileTransformer {
   private final Services services;
   private final SiteTable table;
   private final ClassFiles files;
+  private final Debugger debugger;
   private final ProtectionDomain ownDomain = Transformer.class.getProtectionDomain();
   private volatile @Nullable Thread promoter;
 
@@ -32,6 +34,7 @@ public final class Transformer implements ClassFileTransformer {
     this.services = services;
     this.table = table;
     this.files = files;
+    this.debugger = new Debugger(services.internals());
   }
 
   @Override
@@ -63,7 +66,9 @@ public final class Transformer implements ClassFileTransformer {
       ClassScan scan = new ClassScan(bytes);
       wanted =
           wanted || scan.isPromising() || services.wantsAtLoad(className) || isAffordable(scan);
-      return wanted && !scan.methods().isEmpty() ? rewrite(loader, domain, bytes, scan) : null;
+      return wanted && !scan.methods().isEmpty() && !yieldsToDebugger()
+          ? rewrite(loader, domain, bytes, scan)
+          : null;
     } catch (IOException | RuntimeException | Error e) {
       services.journal().failed(String.valueOf(name).replace('/', '.'), e);
       return null;
@@ -81,6 +86,16 @@ public final class Transformer implements ClassFileTransformer {
     return withSites == null && changed ? prepared : withSites;
   }
 
+  /** Closes every site if a debugger is attached, and returns whether one is. */
+  public boolean yieldsToDebugger() {
+    boolean attached = debugger.isAttached();
+    if (attached) {
+      services.journal().note("a debugger is attached, so loops run unchanged");
+      table.abandonAll();
+    }
+    return attached;
+  }
+
   /** Once one class has paid for loading ASM, a few doubtful ones cost little more. */
   private boolean isAffordable(ClassScan scan) {
     return doubtfulLeft.get() > 0
@@ -95,7 +110,8 @@ public final class Transformer implements ClassFileTransformer {
         type.getClassLoader() != null
             && isApplication(type.getModule(), type.getProtectionDomain())
             && services.options().selects(type.getName())
-            && table.of(type).isEmpty();
+            && table.of(type).isEmpty()
+            && !yieldsToDebugger();
     byte[] bytes = eligible ? files.of(type) : null;
     return bytes == null ? null : new ClassScan(bytes);
   }

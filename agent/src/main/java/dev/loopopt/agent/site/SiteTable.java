@@ -74,6 +74,18 @@ public final class SiteTable {
     sites.add(site);
   }
 
+  /** Closes and forgets every site. */
+  public void abandonAll() {
+    List<Site> sites;
+    synchronized (this) {
+      sites = all();
+      byClassName.clear();
+    }
+    for (Site site : sites) {
+      site.abandon();
+    }
+  }
+
   /** Drops the class's sites, and the kernels that hold its code. Returns whether it had sites. */
   public boolean redefined(Class<?> type) {
     List<Site> own = of(type);

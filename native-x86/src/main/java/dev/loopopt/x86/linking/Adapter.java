@@ -60,6 +60,7 @@ final class Adapter {
   }
 
   MethodHandle define(MethodHandle downcall, MemorySegment code) {
+    Segments.prepare();
     writer.visit(V17, ACC_FINAL, NAME, null, "java/lang/Object", null);
     writeConstants();
     writeCall(downcall.type());

@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 final class Segments {
   private Segments() {}
 
+  /** Initializes the JDK's classes for heap segments, which on a full stack would fail for good. */
+  static void prepare() {
+    var _ = of(new byte[0]);
+  }
+
   static MemorySegment of(byte @Nullable [] array) {
     return MemorySegment.ofArray(array == null ? new byte[0] : array);
   }

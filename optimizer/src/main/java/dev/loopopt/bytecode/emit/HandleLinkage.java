@@ -51,6 +51,7 @@ final class HandleLinkage implements Linkage {
   @Override
   public void call(ExprEmitter out, MethodRef method, List<Expr> args) {
     if (SupportCode.owns(method.owner().name())) {
+      SupportCode.initialize(method.owner().name());
       out.invoke(method, args, false);
     } else if (JdkClasses.isPublic(method)) {
       out.invoke(method, args, JdkClasses.loaded(method.owner()).isInterface());

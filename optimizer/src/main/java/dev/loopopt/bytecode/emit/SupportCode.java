@@ -21,6 +21,18 @@ final class SupportCode {
     return className.startsWith(PACKAGE);
   }
 
+  /**
+   * Runs a helper class's initializer now. In a kernel it might find the stack full, and then fail
+   * every later call.
+   */
+  static void initialize(String className) {
+    try {
+      Class.forName(className.replace('/', '.'));
+    } catch (ClassNotFoundException e) {
+      throw new Declined(Cause.INTERNAL_ERROR, "no helper class " + className, 0);
+    }
+  }
+
   /** A name for the called helper that is unique among all helpers with its descriptor. */
   static String flatName(MethodInsnNode call) {
     return call.owner.substring(PACKAGE.length()) + "$" + call.name;
