@@ -102,6 +102,13 @@ public final class JdkCalls {
     return isAmong(callee, List.of(STRING_CHARS, LIST_ELEMENTS));
   }
 
+  /** Whether the call gives a number, and needs no check but that of its receiver's class. */
+  public static boolean isPlainGetter(Callee callee) {
+    return isInvariant(callee)
+        && ((MethodRef) callee).result() instanceof Prim
+        && !callee.equals(BUFFER_ARRAY_OFFSET);
+  }
+
   private static boolean isAmong(Callee callee, Collection<MethodRef> methods) {
     for (MethodRef method : methods) {
       if (callee instanceof MethodRef other

@@ -99,7 +99,7 @@ public final class TripCount {
       return false;
     }
     Polynomial speed = rise.plus(fall);
-    if (speed.is(0) || (meet && !speed.is(1))) {
+    if (speed.is(0)) {
       return false;
     }
     Expr first = atStart.expr(low);
@@ -113,7 +113,7 @@ public final class TripCount {
                 isPace(rise.toExpr(Prim.INT), 0),
                 isPace(fall.toExpr(Prim.INT), 0),
                 isPace(pace, 1),
-                meet ? Exprs.le(first, limit) : Const.TRUE));
+                meet ? reaches(first, limit, pace) : Const.TRUE));
     if (safe.equals(Const.FALSE)) {
       return false;
     }
@@ -127,6 +127,13 @@ public final class TripCount {
       }
     }
     return true;
+  }
+
+  private static Expr reaches(Expr first, Expr limit, Expr pace) {
+    Expr gap = Polynomial.of(Exprs.sub(limit, first)).toExpr(Prim.INT);
+    Expr lands =
+        Const.is(pace, 1) ? Const.TRUE : Exprs.eq(Exprs.of(Op.REM, gap, pace), Const.of(0));
+    return Exprs.and(Exprs.le(first, limit), lands);
   }
 
   private static Expr isPace(Expr pace, int least) {

@@ -77,6 +77,13 @@ final class Algebra {
     if (a.type().equals(type)) {
       return a;
     }
+    if (type == Prim.BOOL
+        && a.is(Op.SELECT)
+        && a.arg(1) instanceof Const
+        && a.arg(2) instanceof Const) {
+      // A boolean method returns its condition this way.
+      return Exprs.select(a.arg(0), convert(a.arg(1), Prim.BOOL), convert(a.arg(2), Prim.BOOL));
+    }
     if (!a.is(Op.CONVERT)) {
       Expr unmasked = BitAlgebra.beforeNarrowing(a, type.lane());
       return unmasked.equals(a) ? null : convert(unmasked, type.lane());

@@ -50,7 +50,7 @@ final class CostModel {
 
   /** The cycles spent once per run on the call and on the guards of rows. */
   double entry(Place top) {
-    double cycles = SITE;
+    double cycles = SITE + prelude.charges();
     for (Matrix matrix : prelude.matrices()) {
       cycles += SITE + rows(matrix, top) * (ROW + (prelude.hashesRows() ? HASHED_ROW : 0));
     }

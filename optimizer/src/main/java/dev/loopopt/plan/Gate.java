@@ -11,6 +11,7 @@ import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Routine;
 import dev.loopopt.ir.Stmt;
@@ -83,7 +84,7 @@ final class Gate {
   }
 
   private Routine opensIf(Expr condition) {
-    Expr large = withoutCopies(condition);
+    Expr large = withoutCostlyReads(withoutCopies(condition));
     Set<Var> needed = new HashSet<>(large.vars());
     List<Stmt> reads = new ArrayList<>();
     for (int i = prelude.statements().size() - 1; i >= 0; i--) {
@@ -113,10 +114,26 @@ final class Gate {
 
   /** Whether the read copies nothing, and needs no check but that of its own operands. */
   private static boolean isCheap(Stmt read) {
-    return !(read instanceof Stmt.Call call)
-        || (JdkCalls.isInvariant(call.callee())
-            && !call.results().get(0).type().isReference()
-            && !call.callee().equals(JdkCalls.BUFFER_ARRAY_OFFSET));
+    return !(read instanceof Stmt.Call call) || JdkCalls.isPlainGetter(call.callee());
+  }
+
+  /** Takes the sizes that only a costly read would tell to be as they were seen. */
+  private Expr withoutCostlyReads(Expr value) {
+    Set<Var> costly = new HashSet<>();
+    for (Stmt read : prelude.statements()) {
+      if (!isCheap(read) || read.operands().stream().anyMatch(operand -> operand.usesAny(costly))) {
+        costly.addAll(read.results());
+      }
+    }
+    Cloner seen = new Cloner();
+    for (Expr part : Walk.expressions(List.of(value))) {
+      if (part.type() == Prim.INT
+          && (part instanceof Var || part.is(Op.LENGTH))
+          && part.usesAny(costly)) {
+        prelude.observed(part).ifPresent(size -> seen.bind(part, Const.of((int) size)));
+      }
+    }
+    return seen.expr(value);
   }
 
   private Expr withoutCopies(Expr value) {

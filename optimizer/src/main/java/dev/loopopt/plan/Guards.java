@@ -13,6 +13,7 @@ import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import dev.loopopt.transform.Aliasing;
 import dev.loopopt.transform.Count;
+import dev.loopopt.transform.Cursors;
 import dev.loopopt.transform.Hoist;
 import dev.loopopt.transform.Pipeline;
 import dev.loopopt.transform.PromoteFields;
@@ -38,21 +39,24 @@ final class Guards {
   Body establish(Pipeline pipeline, Set<Pass> applied) {
     Body body = hoist(lifted.body(), Aliasing.ANY);
     body = withLoop(body, loop -> PromoteFields.run(loop, prelude));
+    body = Gather.run(body, prelude);
     refuseUnknownEffects(body);
     body = hoist(AliasGuards.run(body, prelude), Aliasing.DISTINCT);
     trace("hoist", body);
-    if (prelude.statements().stream().anyMatch(statement -> !(statement instanceof Stmt.Check))) {
+    if (environment.options().allows(Pass.HOIST)
+        && prelude.statements().stream()
+            .anyMatch(statement -> !(statement instanceof Stmt.Check))) {
       applied.add(Pass.HOIST);
     }
 
     body = withLoop(body, loop -> Body.of(loop.with(Count.run(loop.body()))));
     body = withLoop(hoist(body, Aliasing.DISTINCT), Guards::count);
-    body = Specialize.run(hoist(body, Aliasing.DISTINCT), prelude);
+    body = Specialize.run(hoist(Cursors.run(body, prelude), Aliasing.DISTINCT), prelude);
     trace("count", body);
 
     Pipeline.Result exposed = pipeline.beforeGuards(body, prelude);
     applied.addAll(exposed.passes());
-    body = exposed.body();
+    body = withLoop(exposed.body(), loop -> Body.of(EarlyChecks.run(loop, prelude)));
     body = Simplify.run(BoundsGuards.run(body, prelude), Aliasing.DISTINCT);
     body = withLoop(body, Guards::handBack);
     for (Stmt.Check left : Walk.all(body, Stmt.Check.class)) {
@@ -64,8 +68,8 @@ final class Guards {
   }
 
   private Body hoist(Body body, Aliasing aliasing) {
-    boolean specializes = !environment.options().forces(Pass.UNSWITCH);
-    return Simplify.run(Hoist.run(body, prelude, aliasing, specializes), aliasing);
+
+    return Simplify.run(Hoist.run(body, prelude, aliasing, environment.options()), aliasing);
   }
 
   private static Body count(Loop loop) {

@@ -39,6 +39,7 @@ final class Prelude implements Entry {
   private final Map<Expr, Matrix> matrices = new LinkedHashMap<>();
   private final ScratchArrays scratch;
   private final @Nullable Interpreter live;
+  private double charges;
 
   Prelude(List<Var> params, Environment.@Nullable Live seen) {
     invariants = new HashSet<>(params);
@@ -74,6 +75,15 @@ final class Prelude implements Entry {
       }
     }
     return merged;
+  }
+
+  /** Notes what a statement costs on each run, where its kind does not tell. */
+  void charge(double cycles) {
+    charges += cycles;
+  }
+
+  double charges() {
+    return charges;
   }
 
   /** What the guards ensure, in words. */
@@ -149,7 +159,7 @@ final class Prelude implements Entry {
     if (known == null) {
       Var result = statement.results().get(0);
       statements.add(statement);
-      invariants.add(result);
+      invariants.addAll(statement.results());
       if (live != null) {
         live.execute(statement);
       }

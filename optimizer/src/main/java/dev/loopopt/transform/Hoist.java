@@ -15,6 +15,9 @@ import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Type;
 import dev.loopopt.ir.Walk;
+import dev.loopopt.options.Options;
+import dev.loopopt.options.Pass;
+import dev.loopopt.support.Copies;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -33,7 +36,7 @@ import java.util.Set;
  */
 public final class Hoist extends Cloner {
   private final Entry entry;
-  private final boolean specializes;
+  private final Options options;
   private final Set<FieldRef> writtenFields = new HashSet<>();
 
   /** Arrays that are stored to, or the element types of those that may alias them. */
@@ -48,10 +51,10 @@ public final class Hoist extends Cloner {
   private boolean unreachable;
   private boolean changed;
 
-  private Hoist(Body body, Entry entry, Aliasing aliasing, boolean specializes) {
+  private Hoist(Body body, Entry entry, Aliasing aliasing, Options options) {
     this.entry = entry;
     this.aliasing = aliasing;
-    this.specializes = specializes;
+    this.options = options;
     for (Stmt statement : Walk.all(body, Stmt.class)) {
       if (statement instanceof Stmt.PutField put) {
         writtenFields.add(put.field());
@@ -63,15 +66,18 @@ public final class Hoist extends Cloner {
     }
   }
 
-  public static Body run(Body body, Entry entry, Aliasing aliasing, boolean specializes) {
-    Hoist pass = new Hoist(body, entry, aliasing, specializes);
+  /**
+   * With the pass disabled, numbers in arrays stay; no kernel can do without its fields and rows.
+   */
+  public static Body run(Body body, Entry entry, Aliasing aliasing, Options options) {
+    Hoist pass = new Hoist(body, entry, aliasing, options);
     Body result = pass.body(body);
-    return pass.changed ? run(result, entry, aliasing, specializes) : result;
+    return pass.changed ? run(result, entry, aliasing, options) : result;
   }
 
   @Override
   public void statement(Stmt source, Builder out) {
-    if (source instanceof Stmt.If branch && !unreachable && specializes) {
+    if (source instanceof Stmt.If branch && !unreachable && !options.forces(Pass.UNSWITCH)) {
       Expr condition = expr(branch.condition());
       boolean taken = entry.isInvariant(condition) && entry.observed(condition).orElse(0) != 0;
       if (entry.assumeIfSeen(taken ? condition : Exprs.not(condition), "a flag keeps its value")) {
@@ -93,12 +99,23 @@ public final class Hoist extends Cloner {
           copy instanceof Stmt.Load load
               ? new Stmt.Load(load.result(), load.array(), load.index(), Const.TRUE, load.line())
               : copy;
-      Expr value = entry.compute(read);
+      Expr value = compute(read);
       bind(source.results().get(0), Exprs.select(when, value, Const.zero(value.type())));
       changed = true;
     } else {
       out.add(copy);
     }
+  }
+
+  private Expr compute(Stmt read) {
+    if (!(read instanceof Stmt.Call call && JdkCalls.copies(call.callee()))) {
+      return entry.compute(read);
+    }
+    Type type = call.results().get(0).type();
+    Expr copy = entry.compute(Helpers.call(Copies.class, "contents", call.args().get(0)));
+    Expr array = entry.compute(new Stmt.Let(call.results().get(0), Exprs.apply(Op.AS, type, copy)));
+    entry.assume(Exprs.notNull(array), "there is memory for a copy");
+    return array;
   }
 
   private void hoistCheck(Stmt.Check check, Builder out) {
@@ -126,7 +143,8 @@ public final class Hoist extends Cloner {
       Expr array = ((Stmt.Load) source).array();
       return isRow
           ? entry.isInvariant(array) && !matrices.contains(array)
-          : !written.contains(memoryOf(load.array()));
+          : !written.contains(memoryOf(load.array()))
+              && (load.type().isReference() || options.allows(Pass.HOIST));
     }
     boolean reads =
         copy instanceof Stmt.GetField get

@@ -33,7 +33,7 @@ public final class Normalize {
     return loop.counted().step() == 1 ? loop : normalized(loop);
   }
 
-  private static Loop normalized(Loop loop) {
+  static Loop normalized(Loop loop) {
     Loop.Range range = loop.counted();
     Var count = range.index().fresh();
     Expr span = Ranges.tidy(Exprs.add(Exprs.sub(range.to(), range.from()), range.step() - 1L));

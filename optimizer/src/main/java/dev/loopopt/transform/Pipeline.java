@@ -77,7 +77,12 @@ public final class Pipeline {
 
   /** For a guarded body. It may add guards to the scope's facts. */
   public Result beforeScheduling(Body body, Scope scope) {
-    return run(ENABLING, body, scope);
+    Body tabulated = options.allows(Pass.HOIST) ? Tabulate.run(body, scope) : body;
+    if (tabulated == body) {
+      return run(ENABLING, body, scope);
+    }
+    Result rest = run(ENABLING, finish(Pass.HOIST, body, tabulated, Aliasing.DISTINCT), scope);
+    return new Result(rest.body(), Ranges.plus(rest.passes(), Pass.HOIST));
   }
 
   /** As {@link #beforeScheduling}. Innermost loops may lose their ranges. */
@@ -109,6 +114,7 @@ public final class Pipeline {
         yield forced ? innermost(exposed, scope, (loop, at) -> Peel.apply(loop)) : exposed;
       }
       case SPLIT -> IndexSplit.run(body, scope, forced);
+
       case FUSE -> Fuse.run(body, scope);
       case EVALUATE,
           FULL_UNROLL,

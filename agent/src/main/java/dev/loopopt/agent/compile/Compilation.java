@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 record Compilation(Options options, Remark.Place place, Members members, NativeCode nativeCode) {
   Compiled run(HostLoop host, ClassSource classes, List<@Nullable Object> arguments) {
     LiveProgram program = new LiveProgram(host.host(), arguments, classes, members);
-    Routine lifted = Lifter.lift(host.flow(), host.loop(), program).routine();
+    Routine lifted = Lifter.lift(host.flow(), host.loop(), program);
     dump("lift", lifted);
     NativeBackend backend = nativeCode.backend();
     Environment environment =

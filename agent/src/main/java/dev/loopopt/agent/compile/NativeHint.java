@@ -25,7 +25,7 @@ record NativeHint(Options options, Target target, Members members) {
       Environment.Live live = new Environment.Live(arguments, members);
       Plan plan =
           Planner.plan(
-              Lifter.lift(host.flow(), host.loop(), program).routine(),
+              Lifter.lift(host.flow(), host.loop(), program),
               new Environment(options, target, live, (stage, routine) -> {}));
       if (plan instanceof Plan.Kernel kernel) {
         String gain = String.format(Locale.ROOT, "%.1fx", kernel.gain());

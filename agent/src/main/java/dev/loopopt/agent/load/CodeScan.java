@@ -131,6 +131,7 @@ final class CodeScan {
       case Opcodes.IMUL, Opcodes.LMUL -> ARITHMETIC | MULTIPLICATION;
       case Opcodes.CALOAD, Opcodes.CASTORE -> CHAR_ARRAY;
       case Opcodes.IAND, Opcodes.IREM, Opcodes.LAND, Opcodes.LREM -> ARITHMETIC | WRAPPING;
+      case Opcodes.FCMPL, Opcodes.FCMPG, Opcodes.DCMPL, Opcodes.DCMPG -> ARITHMETIC;
       case Opcodes.AALOAD -> 0;
       case Opcodes.AASTORE, Opcodes.PUTFIELD, Opcodes.NEW, Opcodes.NEWARRAY, Opcodes.ANEWARRAY ->
           BOOKKEEPING;

@@ -105,6 +105,10 @@ final class Kernels {
     }
   }
 
+  boolean oftenFail() {
+    return failures >= FIRST_RETRIAL;
+  }
+
   private void failed(@Nullable Object[] arguments) {
     outcome.handedBack();
     evidence += always || isPersistent(arguments) ? 1 : 0;

@@ -49,10 +49,14 @@ public record LoopInfo(
         descriptor.toString());
   }
 
+  boolean hasLines() {
+    return lastLine != 0;
+  }
+
   /** Whether a frame of this loop's class may be inside it. Without line numbers, any may be. */
   public boolean covers(StackTraceElement frame) {
     int line = frame.getLineNumber();
     return frame.getMethodName().equals(place.method())
-        && (lastLine == 0 || (firstLine <= line && line <= lastLine));
+        && (!hasLines() || (firstLine <= line && line <= lastLine));
   }
 }

@@ -46,6 +46,10 @@ public final class Site {
   private static final MethodHandle OPEN = MethodHandles.constant(boolean.class, true);
   private static final MethodHandle CLOSED = MethodHandles.constant(boolean.class, false);
   private static final int HOT = 6;
+
+  /** Each site that opens makes HotSpot compile the method again, and with it a kernel's call. */
+  private static final int HOT_BESIDE_KERNEL = 48;
+
   private static final int MAX_WAITS = 6;
 
   /** How long inner loops wait for a visit to the loop around them. */
@@ -59,6 +63,7 @@ public final class Site {
   private final @Nullable Declined refusal;
   private final List<Site> children = new ArrayList<>(0);
   private final Heat heat = new Heat(HOT);
+  private final Heat heatBesideKernel = new Heat(HOT_BESIDE_KERNEL);
   private final Outcome outcome;
   private final Runnable step = new Step();
   private @Nullable MutableCallSite onOff;
@@ -126,8 +131,12 @@ public final class Site {
   /** Credits a stack sample. Only the sampler's thread calls this. */
   public void sampled(int weight, long now, long nanos) {
     outcome.spent(nanos);
-    if (heat.add(weight, now)) {
-      hot = true;
+    Kernels covering = kernelsAround();
+    if (covering == null) {
+      hot |= heat.add(weight, now);
+    } else {
+      // Without line numbers, a sample in that kernel looks like one in this loop.
+      hot = (loop.hasLines() || covering.oftenFail()) && heatBesideKernel.add(weight, now);
     }
     if (hot && state == State.COLD && (parent == null || parent.leavesInnerLoops(now))) {
       open();
@@ -162,6 +171,14 @@ public final class Site {
     open();
     awaitIfAlways();
     return state == State.OBSERVING;
+  }
+
+  private @Nullable Kernels kernelsAround() {
+    if (parent == null) {
+      return null;
+    }
+    Kernels running = parent.kernels;
+    return running != null ? running : parent.kernelsAround();
   }
 
   private boolean leavesInnerLoops(long now) {

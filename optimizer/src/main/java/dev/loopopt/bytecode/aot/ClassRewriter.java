@@ -126,7 +126,7 @@ public final class ClassRewriter {
   /** The site is consulted on entry only, so the kernel may rely on how the loop starts. */
   private Routine lift(MethodFlow flow, NaturalLoop loop) {
     List<Integer> slots = loop.parameters().stream().map(Local::slot).toList();
-    return EntryValues.substitute(Lifter.lift(flow, loop, program).routine(), slots, flow, loop);
+    return EntryValues.substitute(Lifter.lift(flow, loop, program), slots, flow, loop);
   }
 
   private static void requireSite(NaturalLoop loop, int room) {

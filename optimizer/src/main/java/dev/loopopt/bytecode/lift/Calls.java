@@ -15,9 +15,7 @@ import dev.loopopt.bytecode.lift.structure.Operand;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.FieldRef;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -37,7 +35,7 @@ final class Calls {
   private final Samples samples;
   private final Casts casts;
   private final Fields fields;
-  private final Set<Class<?>> inlined = new LinkedHashSet<>();
+
   private final List<MethodNode> active = new ArrayList<>();
 
   Calls(Graph graph, Program program, Linker linker, Samples samples) {
@@ -56,10 +54,6 @@ final class Calls {
 
   Casts casts() {
     return casts;
-  }
-
-  Set<Class<?>> inlined() {
-    return inlined;
   }
 
   /** The call's result, which means nothing for {@code void}. A receiver is the first argument. */
@@ -127,7 +121,10 @@ final class Calls {
     }
     graph.assumeClass(receiver, actual.type());
     if (actual.isPlatform()) {
-      return Models.callOn(graph, actual.name(), call, args, () -> sample);
+      Operand modelled = Models.callOn(graph, actual.name(), call, args, () -> sample);
+      Linker.Method method =
+          modelled != null || sample == null ? null : linker.select(actual, resolved);
+      return modelled != null ? modelled : inline(method, args);
     }
     LambdaClass lambda = actual.lambda();
     if (lambda == null || !lambda.site().instruction().name.equals(call.name)) {
@@ -172,10 +169,7 @@ final class Calls {
     active.add(method.node());
     try {
       Operand result = explorer.inline(frame, method.toString());
-      Class<?> loaded = method.owner().type().loaded();
-      if (loaded != null) {
-        inlined.add(loaded);
-      }
+
       return result != null ? result : Operand.UNUSABLE;
     } finally {
       active.remove(active.size() - 1);

@@ -22,12 +22,13 @@ public final class Lifter {
   private Lifter() {}
 
   /**
-   * Lifts a loop of a method of the program's host.
+   * Lifts a loop of a method of the program's host. The routine takes the loop's parameters and
+   * yields its results. Its body is one loop with no range and no break: every way out is a check.
    *
    * @throws Declined if the loop can have no site, no path through it can run in a kernel, or it is
    *     too large
    */
-  public static Lifted lift(MethodFlow flow, NaturalLoop loop, Program program) {
+  public static Routine lift(MethodFlow flow, NaturalLoop loop, Program program) {
     if (loop.refusal() != null) {
       throw new Declined(Cause.CONTROL_FLOW, loop.refusal(), loop.line());
     }
@@ -45,6 +46,6 @@ public final class Lifter {
     }
     Body body = Body.of(explorer.lift(loop, frame));
     String name = flow.method().name.replace("<", "").replace(">", "");
-    return new Lifted(new Routine(name, Routine.Backend.BYTECODE, params, body), calls.inlined());
+    return new Routine(name, Routine.Backend.BYTECODE, params, body);
   }
 }

@@ -73,7 +73,9 @@ final class Samples {
       Expr object = get.object();
       return read(get.field(), object == null ? null : of(object));
     } else if (definition instanceof Stmt.Load load) {
-      return element(of(load.array()), of(load.index()));
+      Object array = of(load.array());
+      Object near = element(array, of(load.index()));
+      return near != null ? near : element(array, 0);
     } else if (definition instanceof Stmt.Call call && call.callee() == JdkCalls.LIST_ELEMENTS) {
       return of(call.args().get(0)) instanceof ArrayList<?> list
               && list.getClass() == ArrayList.class

@@ -37,6 +37,9 @@ public final class Sites {
   /** Past this, a jump might need the wide form, and with it new frames. */
   private static final int JUMP_LIMIT = Short.MAX_VALUE;
 
+  /** A dup, an index, the load of an element, and a cast and a call to unbox it. */
+  private static final int UNPACK_SIZE = 10;
+
   private Sites() {}
 
   /** The bytes that sites may add to a method whose code has this length. */
@@ -48,7 +51,19 @@ public final class Sites {
 
   /** At least the bytes that a site adds. */
   public static int size(NaturalLoop loop) {
-    return 40 + 8 * loop.parameters().size() + 16 * loop.results().size();
+    int size = 40;
+    for (Local parameter : loop.parameters()) {
+      // A site in a rewritten class pushes them for its gate too.
+      size += 2 * accessSize(parameter);
+    }
+    for (Local result : loop.results()) {
+      size += UNPACK_SIZE + accessSize(result);
+    }
+    return size;
+  }
+
+  private static int accessSize(Local local) {
+    return local.slot() < 256 ? 2 : 4;
   }
 
   /** Why the loop can have no site, or null if it can. */

@@ -31,7 +31,7 @@ final class InterpretedSite {
   private final MethodFlow flow;
   private final NaturalLoop loop;
   private List<@Nullable Object> arguments = List.of();
-  private @Nullable Lifted lifted;
+  private @Nullable Routine lifted;
   private @Nullable Declined declined;
   private int visits;
   private int iterations;
@@ -48,7 +48,7 @@ final class InterpretedSite {
     if (visits++ == 0) {
       try {
         lifted = Lifter.lift(flow, loop, program.get());
-        Verifier.verify(lifted.routine());
+        Verifier.verify(lifted);
       } catch (Declined e) {
         declined = e;
       }
@@ -84,7 +84,7 @@ final class InterpretedSite {
             append(root.inits(), Const.of(0)),
             body.build(next),
             0);
-    return lifted().routine().with(Body.of(counting));
+    return lifted().with(Body.of(counting));
   }
 
   private static <T> List<T> append(List<T> list, T last) {
@@ -99,7 +99,7 @@ final class InterpretedSite {
             .noneMatch(other -> other.ordinal() != loop.ordinal() && other.contains(loop.head()));
   }
 
-  Lifted lifted() {
+  Routine lifted() {
     if (lifted == null) {
       throw new AssertionError("not lifted", declined);
     }
@@ -107,7 +107,7 @@ final class InterpretedSite {
   }
 
   Loop root() {
-    return (Loop) lifted().routine().body().statements().get(0);
+    return (Loop) lifted().body().statements().get(0);
   }
 
   Declined declined() {

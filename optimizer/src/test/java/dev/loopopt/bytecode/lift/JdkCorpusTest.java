@@ -48,7 +48,7 @@ class JdkCorpusTest {
         MethodFlow flow = MethodFlow.of(type.name, method);
         for (NaturalLoop loop : flow.loops()) {
           try {
-            Routine routine = Lifter.lift(flow, loop, program).routine();
+            Routine routine = Lifter.lift(flow, loop, program);
             Verifier.verify(routine);
             assertEquals(loop.results().size(), routine.body().yields().size());
             lifted++;

@@ -59,7 +59,7 @@ class LifterTest {
       assertEquals(original.run(method), subject.run(method), method);
       assertFalse(subject.outermost(method).isEmpty(), method);
       for (InterpretedSite site : subject.outermost(method)) {
-        String ir = Printer.print(site.lifted().routine());
+        String ir = Printer.print(site.lifted());
         assertTrue(site.iterations() > 0, ir);
         assertEquals(method.startsWith("cold"), site.visits() > 1, ir);
       }
@@ -128,9 +128,6 @@ class LifterTest {
             .toList();
     assertTrue(checks.contains("ASSUMPTION an object of class Callers$Dense"), checks.toString());
     assertTrue(checks.contains("THROW a throw"), checks.toString());
-    assertEquals(
-        List.of("Callers$Dense", "Callers$Matrix"),
-        site.lifted().dependencies().stream().map(Class::getName).toList());
   }
 
   private InterpretedSite site(String source, Dialect dialect, String method) throws Exception {

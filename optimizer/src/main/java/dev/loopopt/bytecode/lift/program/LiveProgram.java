@@ -29,9 +29,27 @@ public final class LiveProgram implements Program {
           Long.class,
           Float.class,
           Double.class,
+          Enum.class,
           Math.class,
           Arrays.class,
           Objects.class);
+
+  /**
+   * The JDK's iterators and views over arrays. No method tells where an iterator stands, so their
+   * own code is inlined, and reads their fields and those of their lists.
+   */
+  private static final Set<String> PLAIN_COLLECTIONS =
+      Set.of(
+          "java/util/AbstractList",
+          "java/util/ArrayList",
+          "java/util/ArrayList$Itr",
+          "java/util/Arrays$ArrayItr",
+          "java/util/Arrays$ArrayList",
+          "java/util/Collections$UnmodifiableCollection",
+          "java/util/Collections$UnmodifiableCollection$1",
+          "java/util/Collections$UnmodifiableList",
+          "java/util/ImmutableCollections$ListItr",
+          "java/util/ImmutableCollections$ListN");
 
   private final Class<?> host;
   private final Environment.Live live;
@@ -78,12 +96,16 @@ public final class LiveProgram implements Program {
 
   @Override
   public boolean trustsCode(ClassInfo type) {
-    return !type.isPlatform() || PLAIN_JDK_CLASSES.contains(loaded(type));
+    return !type.isPlatform()
+        || PLAIN_JDK_CLASSES.contains(loaded(type))
+        || PLAIN_COLLECTIONS.contains(type.name());
   }
 
   @Override
   public boolean reaches(ClassInfo owner, int fieldAccess) {
     return !owner.isPlatform()
+        || loaded(owner) == Enum.class
+        || PLAIN_COLLECTIONS.contains(owner.name())
         || ((fieldAccess & Opcodes.ACC_PUBLIC) != 0 && owner.has(Opcodes.ACC_PUBLIC));
   }
 

@@ -1,0 +1,241 @@
+package programs;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+
+/** Loops as libraries write them. Prints each call's results, partial writes and stack trace. */
+public final class Idioms {
+  private static final Random RANDOM = new Random(1);
+  private static final int SIDE = 40;
+
+  private Idioms() {}
+
+  /** What generic code knows of a point. */
+  interface Located {
+    double[] position();
+  }
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Point(double[] position, float weight) implements Located {}
+
+  enum Mode {
+    ADD,
+    SCALE
+  }
+
+  public static void main(String[] args) {
+    cursors();
+    repeatedCalls();
+    objects();
+    for (Mode mode : Mode.values()) {
+      double[] values = doubles(500);
+      show(() -> adjust(values, mode), values);
+    }
+  }
+
+  private static void cursors() {
+    // The last two ends are never met, or lie behind the start.
+    for (int end : new int[] {SIDE * SIDE, 3 * SIDE, 0, 3 * SIDE + 1, -SIDE}) {
+      for (int width : new int[] {SIDE, 1}) {
+        double[] c = new double[SIDE * SIDE];
+        show(() -> product(doubles(SIDE * SIDE), doubles(SIDE * SIDE), c, width, end), c);
+      }
+    }
+    for (int width : new int[] {SIDE, 0, -3, SIDE + 1}) {
+      double[] c = new double[SIDE * SIDE];
+      show(() -> transposedProduct(doubles(SIDE * SIDE), doubles(SIDE * SIDE), c, width), c);
+    }
+  }
+
+  private static Object product(double[] a, double[] b, double[] c, int width, int end) {
+    for (int i = 0; i < SIDE; i++) {
+      int inA = i * SIDE;
+      int inB = 0;
+      while (inB != end) {
+        int inC = i * width;
+        int rowEnd = inB + width;
+        double factor = a[inA++];
+        while (inB < rowEnd) {
+          c[inC++] += factor * b[inB++];
+        }
+      }
+    }
+    return "done";
+  }
+
+  private static Object transposedProduct(double[] a, double[] b, double[] c, int width) {
+    int inC = 0;
+    for (int i = 0, row = 0; i < SIDE; i++, row += width) {
+      int inB = 0;
+      for (int j = 0; j < SIDE; j++) {
+        double sum = 0;
+        for (int inA = row; inA < row + width; inA++) {
+          sum += a[inA] * b[inB++];
+        }
+        c[inC++] = sum;
+      }
+    }
+    return inC;
+  }
+
+  private static void repeatedCalls() {
+    for (int badStep : new int[] {-1, 0, 17}) {
+      int[] seen = RANDOM.ints(SIDE, 0, SIDE).toArray();
+      if (badStep >= 0) {
+        seen[badStep] = SIDE;
+      }
+      double[][] scores = rows();
+      show(() -> decode(rows(), rows(), seen, scores), scores);
+    }
+    double[] levels = doubles(SIDE);
+    for (double[] sums : List.of(levels, doubles(SIDE), doubles(SIDE - 1))) {
+      show(() -> decay(levels, sums), sums);
+    }
+  }
+
+  private static Object decode(double[][] moves, double[][] signs, int[] seen, double[][] scores) {
+    for (int t = 1; t < seen.length; t++) {
+      for (int j = 0; j < SIDE; j++) {
+        double best = Double.NEGATIVE_INFINITY;
+        for (int i = 0; i < moves.length; i++) {
+          best = Math.max(best, scores[t - 1][i] + Math.log(moves[i][j]));
+        }
+        scores[t][j] = best;
+        scores[t][j] += entry(signs, j, seen[t]);
+      }
+    }
+    return "done";
+  }
+
+  private static double entry(double[][] table, int row, int column) {
+    return table[row][column];
+  }
+
+  /** The calls repeat only while the two arrays are not one. */
+  private static Object decay(double[] levels, double[] sums) {
+    for (int t = 0; t < SIDE; t++) {
+      for (int i = 0; i < levels.length; i++) {
+        sums[i] += t * Math.exp(-levels[i]);
+      }
+    }
+    return "done";
+  }
+
+  private static void objects() {
+    List<Located> points = new ArrayList<>();
+    for (double[] row : rows()) {
+      points.add(new Point(row, RANDOM.nextFloat()));
+    }
+    double[] query = doubles(SIDE);
+    Point[] array = points.toArray(new Point[0]);
+    for (List<Located> view :
+        List.of(
+            points,
+            Collections.unmodifiableList(points),
+            List.copyOf(points),
+            List.<Located>of())) {
+      Iterator<Located> iterator = view.iterator();
+      show(() -> nearest(iterator, query) + " " + iterator.hasNext());
+    }
+    Iterator<Located> used = points.iterator();
+    show(() -> nearest(used, query));
+    used.remove();
+    show(() -> points.get(points.size() - 1).position()[0]);
+    Iterator<Located> stale = points.iterator();
+    points.remove(3);
+    show(() -> nearest(stale, query));
+    for (Located odd : Arrays.<Located>asList(() -> query, null, new Point(new double[2], 1))) {
+      points.set(20, odd);
+      show(() -> nearest(points.iterator(), query));
+    }
+    for (Point odd : new Point[] {array[9], array[0], null, new Point(query, 2)}) {
+      array[9] = odd;
+      show(() -> pull(array, query), query);
+    }
+    List<double[]> vectors = new ArrayList<>(List.of(rows()));
+    for (double[] odd : new double[][] {vectors.get(7), vectors.get(1), null}) {
+      vectors.set(7, odd);
+      show(() -> shift(vectors, query), vectors.toArray());
+    }
+  }
+
+  private static int nearest(Iterator<Located> points, double[] query) {
+    int best = -1;
+    double least = Double.MAX_VALUE;
+    for (int index = 0; points.hasNext(); index++) {
+      double distance = distance(query, points.next().position());
+      if (distance < least) {
+        least = distance;
+        best = index;
+      }
+    }
+    return best;
+  }
+
+  private static double distance(double[] a, double[] b) {
+    double sum = 0;
+    for (int i = 0; i < a.length; i++) {
+      sum += (a[i] - b[i]) * (a[i] - b[i]);
+    }
+    return sum;
+  }
+
+  private static Object pull(Point[] points, double[] forces) {
+    for (int i = 0; i < points.length; i++) {
+      double sum = 0;
+      for (Point other : points) {
+        sum += (points[i].weight() - other.weight()) * other.position()[1];
+      }
+      forces[i] = sum;
+    }
+    return "done";
+  }
+
+  private static Object shift(List<double[]> vectors, double[] offset) {
+    for (int i = 0; i < vectors.size(); i++) {
+      double[] vector = vectors.get(i);
+      for (int k = 0; k < vector.length; k++) {
+        vector[k] += offset[k];
+      }
+    }
+    return "done";
+  }
+
+  private static Object adjust(double[] values, Mode mode) {
+    for (int i = 0; i < values.length; i++) {
+      switch (mode) {
+        case ADD -> values[i] += 3;
+        case SCALE -> values[i] *= 3;
+      }
+    }
+    return "done";
+  }
+
+  private static void show(Supplier<Object> call) {
+    show(call, "");
+  }
+
+  private static void show(Supplier<Object> call, Object written) {
+    try {
+      System.out.println(call.get());
+    } catch (RuntimeException e) {
+      e.printStackTrace(System.out);
+    }
+    System.out.println(Arrays.deepHashCode(new Object[] {written}));
+  }
+
+  private static double[] doubles(int length) {
+    return RANDOM.doubles(length).toArray();
+  }
+
+  private static double[][] rows() {
+    double[][] rows = new double[SIDE][];
+    Arrays.setAll(rows, i -> doubles(SIDE));
+    return rows;
+  }
+}
