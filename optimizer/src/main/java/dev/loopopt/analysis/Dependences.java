@@ -115,6 +115,22 @@ public final class Dependences {
     return reversedBy(this::lockstepTime, lanes);
   }
 
+  /** Declines if an iteration may come back to an element that it has stored itself. */
+  public void requireStoresLast() {
+    for (int first = 0; first < references.size(); first++) {
+      Reference store = references.get(first);
+      for (Reference later : references.subList(first + 1, references.size())) {
+        if (store.writes() && store.base().equals(later.base())) {
+          Conflict conflict = new Conflict(store, later, local);
+          conflict.requireEqual(Polynomial.atom(loop.index()), Polynomial.atom(loop.index()));
+          if (conflict.isPossible()) {
+            throw new Dependence(store, later).asRefusal();
+          }
+        }
+      }
+    }
+  }
+
   /** Whether two of the loop's accesses may touch one element, in any two iterations or in one. */
   public boolean overlap(Reference a, Reference b) {
     return a.base().equals(b.base()) && new Conflict(a, b, local).isPossible();

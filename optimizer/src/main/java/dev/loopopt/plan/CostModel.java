@@ -3,6 +3,7 @@ package dev.loopopt.plan;
 import dev.loopopt.analysis.Polynomial;
 import dev.loopopt.ir.Apply;
 import dev.loopopt.ir.Body;
+import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
@@ -13,9 +14,11 @@ import dev.loopopt.ir.Routine;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
+import dev.loopopt.transform.Helpers;
 import dev.loopopt.transform.Loops;
 import dev.loopopt.vector.Target;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -36,14 +39,20 @@ final class CostModel {
   private static final double HASHED_ROW = 10;
   private static final double COPIED_BYTES_PER_CYCLE = 12;
 
+  private static final double CACHED_BYTES_PER_CYCLE = 28;
+
+  /** What is left of an iteration's cost in HotSpot's unrolled vector loops. */
+  private static final double UNROLLED = 0.7;
+
   /** The cycles' worth of instructions that the processor holds in flight. */
   private static final double WINDOW = 60;
 
   private final @Nullable Target target;
-
+  private final HotSpot hotSpot;
   private final Prelude prelude;
 
-  CostModel(@Nullable Target target, Prelude prelude) {
+  CostModel(@Nullable Target target, HotSpot hotSpot, Prelude prelude) {
+    this.hotSpot = hotSpot;
     this.target = target;
     this.prelude = prelude;
   }
@@ -88,6 +97,7 @@ final class CostModel {
   private double of(Body body, Place start, boolean inNative) {
     double cycles = 0;
     Place place = start;
+    Set<Expr> copied = new HashSet<>();
     for (Stmt statement : body.statements()) {
       if (statement instanceof Loop loop) {
         cycles +=
@@ -102,12 +112,32 @@ final class CostModel {
         double overhead = NATIVE_CALL + NATIVE_ARGUMENT * call.args().size();
         cycles +=
             place.visits().count() * overhead + of(Outline.inline(call, routine), place, true);
+      } else if (statement instanceof Stmt.Call call && Helpers.isArraycopy(call)) {
+        cycles += copy(call.args(), copied.add(call.args().get(0)), place);
       } else if (statement instanceof Stmt.Call) {
         cycles += place.visits().count() * JAVA_CALL;
       }
       place = place.after(statement);
     }
     return cycles;
+  }
+
+  /** A call of {@code System.arraycopy} moves a vector per cycle, if memory keeps up. */
+  private static double copy(List<Expr> args, boolean isCold, Place place) {
+    Expr from = args.get(0).is(Op.AS) ? args.get(0).arg(0) : args.get(0);
+    Expr to = args.get(2).is(Op.AS) ? args.get(2).arg(0) : args.get(2);
+    Builder out = new Builder();
+    out.forEach(
+        Const.of(0),
+        args.get(4),
+        (body, i) ->
+            body.store(to, Exprs.add(args.get(3), i), body.load(from, Exprs.add(args.get(1), i))));
+    Loop loop = (Loop) out.build().statements().get(0);
+    Place inside = place.inside(loop);
+    double moving = Exprs.elementType(from).lane().bytes() / CACHED_BYTES_PER_CYCLE;
+    double memory =
+        isCold ? MemoryCosts.perIteration(Walk.all(loop, Stmt.Access.class), inside) : 0;
+    return place.visits().count() * JAVA_CALL + inside.visits().count() * Math.max(moving, memory);
   }
 
   private double innermost(Loop loop, Place place, boolean inNative) {
@@ -123,14 +153,14 @@ final class CostModel {
     double waiting = Recurrences.latency(loop) * Math.min(1, trips * busy / WINDOW);
     double memory =
         loop.isCounted() ? MemoryCosts.perIteration(Walk.all(loop, Stmt.Access.class), inside) : 0;
-    int lanes = inNative ? 1 : HotSpot.lanes(loop);
+    int lanes = inNative ? 1 : hotSpot.lanes(loop);
     if (lanes > 1) {
-      // Its scalar loops before and after the vector loop take a few vectors' worth.
-      double scalarTrips = Math.min(trips, 3.0 * lanes);
+      // Its scalar loops before and after the vector loop take a vector's worth or two.
+      double scalarTrips = Math.min(trips, 1.5 * lanes);
       return entries
           * (LOOP_ENTRY
               + scalarTrips * busy
-              + (trips - scalarTrips) * Math.max(busy / lanes, memory));
+              + (trips - scalarTrips) * slowest(UNROLLED * busy / lanes, memory));
     }
     return entries * LOOP_ENTRY + iterations * slowest(Math.max(busy, waiting), memory);
   }
@@ -146,7 +176,7 @@ final class CostModel {
     double cycles = statements(loop.body(), inside, values);
     Set<Var> local = Walk.defined(loop);
     for (Expr value : Walk.expressions(values)) {
-      if (value instanceof Apply apply && apply.usesAny(local)) {
+      if (value instanceof Apply apply && apply.usesAny(local) && !isBroadcastLoad(apply, loop)) {
         cycles +=
             target != null && isVector(apply) ? target.cycles(apply) : OpCosts.throughput(apply);
       }
@@ -193,6 +223,14 @@ final class CostModel {
     }
     double predicate = access.when() instanceof Const ? 0 : BRANCH;
     return predicate + (access instanceof Stmt.Store ? OpCosts.STORE : OpCosts.LOAD);
+  }
+
+  /** A load fills all lanes at no extra cost. */
+  private static boolean isBroadcastLoad(Apply apply, Loop loop) {
+    return apply.is(Op.BROADCAST)
+        && apply.type().lane().bytes() >= 4
+        && loop.body().statements().stream()
+            .anyMatch(s -> s instanceof Stmt.Load load && load.result().equals(apply.arg(0)));
   }
 
   private static boolean isVector(Apply apply) {

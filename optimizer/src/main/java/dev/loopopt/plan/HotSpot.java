@@ -9,6 +9,7 @@ import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
+import dev.loopopt.transform.Stages;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,38 +17,84 @@ import java.util.Map;
 import java.util.Set;
 
 /** What HotSpot's own vectorizer makes of an innermost loop. */
-final class HotSpot {
-  private static final int VECTOR_BYTES = 32;
-  private static final int MAX_OPERATIONS = 48;
+enum HotSpot {
+  JDK_17(44),
+  JDK_25(68);
 
-  private HotSpot() {}
+  private static final int VECTOR_BYTES = 32;
+
+  private final int maxSize;
+
+  HotSpot(int maxSize) {
+    this.maxSize = maxSize;
+  }
+
+  /** The one that will run a kernel. At build time, the least capable. */
+  static HotSpot forKernels(Environment environment) {
+    return environment.live() != null && Runtime.version().feature() >= 25 ? JDK_25 : JDK_17;
+  }
+
+  /** The one that a kernel must beat. At build time, the most capable. */
+  static HotSpot forOriginals(Environment environment) {
+    return environment.live() == null ? JDK_25 : forKernels(environment);
+  }
+
+  /** The largest body that it vectorizes, as measured, in the units of {@link Stages}. */
+  int maxSize() {
+    return maxSize;
+  }
 
   /** The iterations that it runs at once: one unless the loop has the plainest of shapes. */
-  static int lanes(Loop loop) {
-    if (!loop.isCounted() || loop.counted().step() != 1 || !hasOneIndex(loop)) {
+  int lanes(Loop loop) {
+    if (!isSimple(loop) || !hasOneIndex(loop)) {
       return 1;
     }
-    for (Var carried : loop.carried()) {
-      if (Reductions.of(loop, carried, false).filter(sum -> !sum.isScaled()).isEmpty()
-          || Reductions.isObserved(loop, List.of(carried))) {
-        return 1;
-      }
+    List<Stmt.Access> accesses = Walk.all(loop, Stmt.Access.class);
+    int operations = operations(loop).size();
+    // A bare reduction is left scalar: there is no other work to repay combining the lanes.
+    boolean isBare = operations <= loop.carried().size() && !Walk.writes(loop);
+    return isBare || Stages.ACCESS_SIZE * accesses.size() + operations > maxSize
+        ? 1
+        : VECTOR_BYTES / accesses.get(0).type().lane().bytes();
+  }
+
+  /** Whether it would vectorize the loop if that were small, and all its indices the same. */
+  static boolean isSimple(Loop loop) {
+    if (!loop.isCounted() || loop.counted().step() != 1) {
+      return false;
     }
-    List<Expr> values = new ArrayList<>(loop.body().yields());
+    Set<Var> local = Walk.defined(loop);
     int bytes = 0;
     for (Stmt statement : loop.body().statements()) {
       if (!(statement instanceof Stmt.Access access)
           || access.when() instanceof Apply
+          || !isContiguous(access, loop, local)
           || (bytes != 0 && bytes != access.type().lane().bytes())) {
-        return 1;
+        return false;
       }
       bytes = access.type().lane().bytes();
-      if (statement instanceof Stmt.Store store) {
-        values.add(store.value());
+    }
+    for (Var carried : loop.carried()) {
+      if (bytes < 4
+          || Reductions.of(loop, carried, false).filter(sum -> !sum.isScaled()).isEmpty()
+          || Reductions.isObserved(loop, List.of(carried))) {
+        return false;
       }
     }
-    boolean narrowSum = bytes < 4 && !loop.carried().isEmpty();
-    return bytes > 0 && !narrowSum && areSimple(values, loop) ? VECTOR_BYTES / bytes : 1;
+    for (Apply operation : operations(loop)) {
+      if (!isSimple(operation) || operation.args().contains(loop.index())) {
+        return false;
+      }
+    }
+    return bytes > 0;
+  }
+
+  private static boolean isContiguous(Stmt.Access access, Loop loop, Set<Var> local) {
+    Polynomial index = Polynomial.of(access.index());
+    return !access.array().usesAny(local)
+        && !index.without(loop.index()).usesAny(local)
+        && (index.coefficient(loop.index()).is(1)
+            || (access instanceof Stmt.Load && !index.uses(loop.index())));
   }
 
   /** It cannot tell arrays of one type apart, so it wants one index wherever one is written. */
@@ -56,41 +103,36 @@ final class HotSpot {
     for (Stmt.Store store : Walk.all(loop, Stmt.Store.class)) {
       stored.put(store.type().lane(), Polynomial.of(store.index()));
     }
-    Set<Var> local = Walk.defined(loop);
     for (Stmt.Access access : Walk.all(loop, Stmt.Access.class)) {
       Polynomial index = Polynomial.of(access.index());
-      boolean contiguous =
-          index.coefficient(loop.index()).is(1) && !index.without(loop.index()).usesAny(local);
-      if (access.array().usesAny(local)
-          || !stored.getOrDefault(access.type().lane(), index).equals(index)
-          || (!contiguous && (access instanceof Stmt.Store || index.usesAny(local)))) {
+      if (!stored.getOrDefault(access.type().lane(), index).equals(index)) {
         return false;
       }
     }
     return true;
   }
 
-  private static boolean areSimple(List<Expr> values, Loop loop) {
+  private static List<Apply> operations(Loop loop) {
+    List<Expr> values = new ArrayList<>(loop.body().yields());
+    Walk.all(loop, Stmt.Store.class).forEach(store -> values.add(store.value()));
     Set<Var> local = Walk.defined(loop);
-    int operations = 0;
+    List<Apply> operations = new ArrayList<>();
     for (Expr value : Walk.expressions(values)) {
-      if (value.equals(loop.index())) {
-        return false;
-      }
       if (value instanceof Apply apply && apply.usesAny(local)) {
-        boolean floating = apply.type().lane().isFloating();
-        boolean simple =
-            switch (apply.op()) {
-              case ADD, SUB, MUL, NEG, AND, OR, XOR, NOT, SHL, SHR, USHR, SQRT, FMA, ABS -> true;
-              case DIV, MIN, MAX -> floating;
-              case CONVERT -> !floating && apply.arg(0).type().lane().isInteger();
-              default -> false;
-            };
-        if (!simple || ++operations > MAX_OPERATIONS) {
-          return false;
-        }
+        operations.add(apply);
       }
     }
-    return true;
+    return operations;
+  }
+
+  private static boolean isSimple(Apply operation) {
+    Prim type = operation.type().lane();
+    return switch (operation.op()) {
+      case ADD, SUB, MUL, NEG, AND, OR, XOR, NOT, SHL, SHR, USHR, SQRT, FMA, ABS -> true;
+      case DIV -> type.isFloating();
+      case MIN, MAX -> type.isFloating() || type == Prim.INT;
+      case CONVERT -> !type.isFloating() && operation.arg(0).type().lane().isInteger();
+      default -> false;
+    };
   }
 }

@@ -12,6 +12,7 @@ import java.util.Set;
 /** Cycles that an innermost loop's accesses spend beyond the first-level cache. */
 final class MemoryCosts {
   private static final int LINE = 64;
+  private static final int MAX_JAM = 8;
 
   /** A level of the memory hierarchy, as much of it as one array can count on. */
   private record Level(double bytes, double bytesPerCycle) {}
@@ -19,8 +20,8 @@ final class MemoryCosts {
   private static final List<Level> LEVELS =
       List.of(
           new Level(24 << 10, 128),
-          new Level(600 << 10, 48),
-          new Level(20 << 20, 24),
+          new Level(400 << 10, 32),
+          new Level(20 << 20, 18),
           new Level(Double.POSITIVE_INFINITY, 10));
 
   private MemoryCosts() {}
@@ -71,7 +72,8 @@ final class MemoryCosts {
       if (staysInLine && trips > 1) {
         break;
       }
-      bytes *= Math.max(1, trips);
+      // Each of a group's jammed iterations walks rows of its own.
+      bytes *= Math.max(1, trips) * (range.step() <= MAX_JAM && !stride.is(1) ? range.step() : 1);
     }
     return bytes;
   }

@@ -7,14 +7,16 @@ import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.options.Pass;
-import dev.loopopt.remark.Declined;
+import dev.loopopt.transform.Abreast;
 import dev.loopopt.transform.Aliasing;
 import dev.loopopt.transform.Carry;
+import dev.loopopt.transform.Diagonal;
 import dev.loopopt.transform.Distribute;
 import dev.loopopt.transform.Entry;
 import dev.loopopt.transform.Interchange;
 import dev.loopopt.transform.Jam;
 import dev.loopopt.transform.Loops;
+import dev.loopopt.transform.Normalize;
 import dev.loopopt.transform.Pack;
 import dev.loopopt.transform.Privatize;
 import dev.loopopt.transform.Ranges;
@@ -27,6 +29,7 @@ import dev.loopopt.vector.Target;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Makes each {@link Move}, and says cheaply beforehand whether it could pay. */
@@ -44,10 +47,12 @@ final class Moves {
   private final boolean relaxedFp;
   private final @Nullable NativeCalls calls;
   private final @Nullable Lanes lanes;
+  private final JitLanes jitLanes;
 
   Moves(Entry entry, Environment environment) {
     Target target = environment.target();
     this.entry = entry;
+    this.jitLanes = new JitLanes(HotSpot.forKernels(environment), entry);
     this.relaxedFp = environment.options().relaxedFloatingPoint();
     this.calls = target == null ? null : new NativeCalls(target, entry);
     this.lanes =
@@ -84,6 +89,12 @@ final class Moves {
               && (innermost
                   ? !shape.changesRows()
                   : shape.suitsLanes() && shape.scalarEnds().isEmpty());
+      case ALIGN -> lanes == null && innermost && jitLanes.canAlign(loop, place);
+      case SPLIT_AT_DIAGONAL ->
+          lanes == null && innermost && Diagonal.test(loop, place.scope()).isPresent();
+      case JIT_PACK -> lanes == null && !innermost && shape.repeatsColumns();
+      case JIT_PANELS -> lanes == null && shape.depth() >= 3 && shape.repeatsScatteredBlock();
+      case ABREAST -> isScalar && Abreast.applies(loop) && shape.hasInnerRecurrence();
       case SPLIT_OFF_ENDS ->
           lanes != null
               && !innermost
@@ -119,6 +130,13 @@ final class Moves {
       case VECTORIZE -> Objects.requireNonNull(lanes).vectorize(loop, place);
       case SPLIT_OFF_ENDS -> splitOffEnds(loop, place);
       case SPLIT_AT_CONFLICT -> SplitAtConflict.run(loop, scope);
+      case ALIGN -> inStrips(loop, place, jitLanes::align);
+      case SPLIT_AT_DIAGONAL -> Diagonal.split(loop, scope);
+      case JIT_PACK ->
+          tiled(loop, JitLanes.TILE, scope, (tile, at) -> jitLanes.pack(tile, tile.counted(), at));
+      case JIT_PANELS ->
+          Tile.inner(withSumsInside(loop, place), JitLanes.TILE, scope, jitLanes::pack);
+      case ABREAST -> Abreast.run(loop, JAM_FACTOR, scope);
       case PACK -> pack(loop, scope);
       case INTERCHANGE -> interchange(loop, place);
       case PANELS -> panels(loop, place);
@@ -131,7 +149,7 @@ final class Moves {
   }
 
   Body link(Body body) {
-    return calls == null ? body : calls.link(body);
+    return calls == null ? Normalize.inTiles(body, Scope.top(entry)) : calls.link(body);
   }
 
   private Body splitOffEnds(Loop loop, Place place) {
@@ -142,33 +160,46 @@ final class Moves {
 
   private Body pack(Loop loop, Scope scope) {
     int width = Objects.requireNonNull(lanes).tileWidth(loop, 2);
-    return Ranges.tile(
+    return tiled(
         loop,
         width,
-        tile -> Pack.run(tile, tile.counted(), width, within(scope, loop, tile, width), entry));
+        scope,
+        (tile, at) -> Pack.run(tile, tile.counted(), width, Pack.Layout.FLAT, at, entry));
   }
 
   private Body interchange(Loop loop, Place place) {
-    Scope scope = place.scope();
-    if (place.trips(loop) <= MAX_STRIP || !new Shape(loop, place).hasContiguousAccess()) {
-      return Interchange.sink(loop, scope, entry);
-    }
-    return Ranges.tile(
-        loop, STRIP, tile -> Interchange.sink(tile, within(scope, loop, tile, STRIP), entry));
+    return new Shape(loop, place).hasContiguousAccess()
+        ? inStrips(loop, place, (strip, at) -> Interchange.sink(strip, at, entry))
+        : Interchange.sink(loop, place.scope(), entry);
   }
 
-  /** The scope of one tile of a loop. */
-  private static Scope within(Scope scope, Loop loop, Loop tile, int width) {
+  private static Body inStrips(Loop loop, Place place, BiFunction<Loop, Scope, Body> rewrite) {
+    return place.trips(loop) <= MAX_STRIP
+        ? rewrite.apply(loop, place.scope())
+        : tiled(loop, STRIP, place.scope(), rewrite);
+  }
+
+  private static Body tiled(
+      Loop loop, int width, Scope scope, BiFunction<Loop, Scope, Body> rewrite) {
     Loop.Range whole = loop.counted();
-    return scope.inside(
-        new Loop.Range((Var) tile.counted().from(), whole.from(), whole.to(), width));
+    return Ranges.tile(
+        loop,
+        width,
+        tile -> {
+          Var start = (Var) tile.counted().from();
+          return rewrite.apply(
+              tile, scope.inside(new Loop.Range(start, whole.from(), whole.to(), width)));
+        });
   }
 
   private Body panels(Loop loop, Place place) {
     Loop outer = withSumsInside(loop, place);
     int width = Objects.requireNonNull(lanes).tileWidth(outer, JAM_FACTOR);
     return Tile.inner(
-        outer, width, place.scope(), (nest, tile, at) -> Pack.run(nest, tile, width, at, entry));
+        outer,
+        width,
+        place.scope(),
+        (nest, tile, at) -> Pack.run(nest, tile, width, Pack.Layout.FLAT, at, entry));
   }
 
   /** Moves a middle loop that only adds to the same elements innermost, where registers can. */
@@ -188,19 +219,5 @@ final class Moves {
     int calls = Walk.all(best.body(), Stmt.Call.class).size();
     return (calls > 1 || !Loops.isInnermost(loop))
         && best.cycles() < CHEAP_CALL * calls * each.count();
-  }
-
-  private static final boolean DEBUG = Boolean.getBoolean("loopopt.debug");
-
-  void trace(Move move, Loop loop, double cycles, double best) {
-    if (DEBUG)
-      System.err.printf(
-          "  %s %s@%d: %.0f (best %.0f) t=%d%n",
-          move, loop.index(), loop.line(), cycles, best, System.currentTimeMillis() % 10000);
-  }
-
-  void trace(Move move, Loop loop, Declined refusal) {
-    if (DEBUG)
-      System.err.printf("  %s %s@%d: %s%n", move, loop.index(), loop.line(), refusal.getMessage());
   }
 }

@@ -17,7 +17,9 @@ import dev.loopopt.transform.Pipeline;
 import dev.loopopt.transform.Simplify;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Turns a lifted loop into a kernel, when the best schedule beats leaving the loop to HotSpot. */
@@ -51,25 +53,33 @@ public final class Planner {
    * @throws Declined when the loop is better left to HotSpot
    */
   public static Plan plan(Routine lifted, Environment environment) {
-    return new Planner(lifted, environment).plan();
+    return plan(lifted, Map.of(), environment);
   }
 
-  private Plan plan() {
+  /**
+   * Plans for a whole run of a loop, although its live values may be those of a late iteration.
+   *
+   * @param starts the values of some parameters where the loop is entered
+   */
+  public static Plan plan(Routine lifted, Map<Var, Expr> starts, Environment environment) {
+    return new Planner(lifted, environment).plan(starts);
+  }
+
+  private Plan plan(Map<Var, Expr> starts) {
     Pipeline pipeline =
         new Pipeline(options, (pass, body) -> environment.trace().accept(pass, lifted.with(body)));
     Set<Pass> applied = EnumSet.noneOf(Pass.class);
     Body guarded = new Guards(lifted, prelude, environment).establish(pipeline, applied);
-    List<Loop> loops = Walk.all(guarded, Loop.class);
-    Set<Var> starts = loops.isEmpty() ? Set.of() : loops.get(0).counted().from().vars();
-    top = new Place(top.scope(), top.visits().startingAtZero(starts));
+    top = new Place(top.scope(), top.visits().supposing(starts, lowerBounds(guarded)));
     Gate gate = new Gate(lifted, guarded, prelude, top);
     double size = gate.size(top.visits());
     boolean mayWait = environment.live() != null && !options.compileAlways();
     if (mayWait && size < MIN_SIZE) {
       return new Plan.Wait(gate.from(MIN_SIZE));
     }
-    CostModel costs = new CostModel(environment.target(), prelude);
-    double original = costs.of(guarded, top);
+    CostModel costs = new CostModel(environment.target(), HotSpot.forKernels(environment), prelude);
+    double original =
+        new CostModel(null, HotSpot.forOriginals(environment), prelude).of(guarded, top);
     Moves moves = new Moves(prelude, environment);
     Scheduler scheduler = new Scheduler(moves, costs, options, original);
     Pipeline.Result enabled = pipeline.beforeScheduling(guarded, top.scope());
@@ -87,6 +97,8 @@ public final class Planner {
     applied.addAll(enabled.passes());
     applied.addAll(best.passes());
     applied.addAll(finished.passes());
+
+    environment.trace().accept("the search" + scheduler.log(), lifted.with(best.body()));
 
     double overhead = costs.entry(top);
     double gain = original / (best.cycles() + overhead);
@@ -110,6 +122,20 @@ public final class Planner {
     return new Plan.Kernel(test, kernel, passes, prelude.purposes(), gain);
   }
 
+  /** The variables that only ever start a range. */
+  private static Set<Var> lowerBounds(Body body) {
+    Set<Var> starts = new HashSet<>();
+    Set<Var> ends = new HashSet<>();
+    for (Loop loop : Walk.all(body, Loop.class)) {
+      if (loop.isCounted()) {
+        starts.addAll(loop.counted().from().vars());
+        ends.addAll(loop.counted().to().vars());
+      }
+    }
+    starts.removeAll(ends);
+    return starts;
+  }
+
   /** Makes the code that one thread runs ready to be a routine. */
   private static Pipeline.Result finish(Pipeline.Result scheduled, Moves moves) {
     Body body = Simplify.run(moves.link(scheduled.body()), Aliasing.DISTINCT);
@@ -118,7 +144,7 @@ public final class Planner {
 
   private Routine assemble(Body scheduled) {
     Body body = Simplify.run(scheduled, Aliasing.DISTINCT);
-    environment.trace().accept("schedule", lifted.with(body));
+
     Set<Var> used = Walk.used(body);
     Builder out = new Builder();
     prelude.mergedStatements().forEach(out::add);

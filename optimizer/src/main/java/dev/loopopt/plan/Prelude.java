@@ -184,12 +184,22 @@ final class Prelude implements Entry {
 
   @Override
   public Expr scratch(Prim element, Polynomial length) {
-    Polynomial room = Polynomial.of(ScratchArrays.MAX_BYTES / element.bytes()).minus(length);
+    return reserve(element, length, Const.of(0));
+  }
+
+  @Override
+  public Expr scratchRows(Prim element, Polynomial count, Expr width) {
+    return reserve(element, count, width);
+  }
+
+  private Var reserve(Prim element, Polynomial length, Expr width) {
+    Polynomial elements = Const.is(width, 0) ? length : length.times(Polynomial.atom(width));
+    Polynomial room = Polynomial.of(ScratchArrays.MAX_BYTES / element.bytes()).minus(elements);
     if (!assume(Bounds.nonNegative(room), "scratch memory is within its limit")) {
       throw new Declined(Cause.LIMIT, "too much scratch memory", 0);
     }
     Expr size = Exprs.convert(Exprs.max(length.toExpr(Prim.LONG), Const.ofLong(0)), Prim.INT);
-    Var array = scratch.reserve(element, size);
+    Var array = scratch.reserve(element, size, width);
     invariants.add(array);
     return array;
   }

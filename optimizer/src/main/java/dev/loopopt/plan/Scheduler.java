@@ -37,6 +37,7 @@ final class Scheduler {
   private final CostModel costs;
   private final Options options;
   private final double originalCycles;
+  private final StringBuilder log = new StringBuilder();
   private int attempts;
   private @Nullable Declined obstacle;
 
@@ -47,9 +48,14 @@ final class Scheduler {
     this.originalCycles = originalCycles;
   }
 
-  /** Why the first loop that could not be vectorized could not. */
+  /** Why the first loop that could not be vectorized or interchanged could not. */
   @Nullable Declined obstacle() {
     return obstacle;
+  }
+
+  /** The moves tried and their prices, as comments for a dump. Inner loops come first. */
+  String log() {
+    return log.toString();
   }
 
   Schedule best(Body body, Place place, Set<Move> allowed) {
@@ -121,15 +127,27 @@ final class Scheduler {
       Schedule candidate =
           (move.next().isEmpty() ? priced(moved, place) : best(moved, place, next(move, allowed)))
               .after(move.passes());
-      moves.trace(move, loop, candidate.cycles(), best.cycles());
+      note(
+          move,
+          loop,
+          Math.round(candidate.cycles()) + " cycles against " + Math.round(best.cycles()));
       return score(candidate) < MARGIN * score(best) ? candidate : best;
     } catch (Declined refusal) {
-      moves.trace(move, loop, refusal);
-      if (obstacle == null && move == Move.VECTORIZE) {
+      note(move, loop, refusal.getMessage());
+      if (obstacle == null && (move == Move.VECTORIZE || move == Move.INTERCHANGE)) {
         obstacle = refusal;
       }
       return best;
     }
+  }
+
+  private void note(Move move, Loop loop, @Nullable String outcome) {
+    log.append("\n// ")
+        .append(move)
+        .append(" at line ")
+        .append(loop.line())
+        .append(": ")
+        .append(outcome);
   }
 
   private static Set<Move> next(Move move, Set<Move> allowed) {
@@ -139,7 +157,6 @@ final class Scheduler {
   }
 
   private Schedule kept(Loop loop, Place place, Set<Move> allowed) {
-
     Schedule inner = best(loop.body(), place.inside(loop), allowed);
     Loop kept = loop.with(inner.body());
     return new Schedule(

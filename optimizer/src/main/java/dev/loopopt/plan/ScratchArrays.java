@@ -13,9 +13,11 @@ import dev.loopopt.support.NewArrays;
 import dev.loopopt.support.Rows;
 import dev.loopopt.support.ScratchPool;
 import dev.loopopt.transform.Helpers;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -26,14 +28,18 @@ final class ScratchArrays {
 
   private final boolean pooled;
   private final Map<Var, Expr> lengths = new LinkedHashMap<>();
+  private final Map<Var, Expr> widths = new HashMap<>();
   private final Map<Expr, Matrix> copies = new LinkedHashMap<>();
 
   ScratchArrays(boolean pooled) {
     this.pooled = pooled;
   }
 
-  Var reserve(Prim element, Expr length) {
-    Var array = new Var(new Type.Array(element), "scratch");
+  /** An array of rows of this width, or of elements if the width is zero. */
+  Var reserve(Prim element, Expr length, Expr width) {
+    Type.Array row = new Type.Array(element);
+    Var array = new Var(Const.is(width, 0) ? row : new Type.Array(row), "scratch");
+    widths.put(array, width);
     lengths.put(array, length);
     return array;
   }
@@ -70,10 +76,11 @@ final class ScratchArrays {
     lengths.forEach(
         (array, length) -> {
           if (used.contains(array)) {
+            Expr[] shape = {descriptor(array), length, Objects.requireNonNull(widths.get(array))};
             Stmt.Call get =
                 pooled
-                    ? Helpers.call(ScratchPool.class, "borrow", descriptor(array), length)
-                    : Helpers.call(NewArrays.class, "allocate", descriptor(array), length);
+                    ? Helpers.call(ScratchPool.class, "borrow", shape)
+                    : Helpers.call(NewArrays.class, "allocate", shape);
             out.add(new Stmt.Let(array, Exprs.apply(Op.AS, array.type(), out.add(get).get(0))));
             out.add(
                 new Stmt.Check(
@@ -106,6 +113,7 @@ final class ScratchArrays {
   }
 
   private static Expr descriptor(Var array) {
-    return Const.of(Exprs.elementType(array).lane().javaClass().descriptorString().charAt(0));
+    Prim element = (Prim) ((Type.Array) array.type()).leaf();
+    return Const.of(element.javaClass().descriptorString().charAt(0));
   }
 }

@@ -66,11 +66,21 @@ final class Shape {
       boolean cannotBeCopied =
           changesRow
               && references.stream().anyMatch(w -> w.writes() && w.base().equals(reference.base()));
-      if (!isDense(reference) || cannotBeCopied || (reference.writes() && !reference.uses(index))) {
+      if (!(isDense(reference) || isReadOnce(reference))
+          || cannotBeCopied
+          || (reference.writes() && !reference.uses(index))) {
         return false;
       }
     }
     return true;
+  }
+
+  /** Whether a load could leave its inner loops, so that gathering it would cost little. */
+  private boolean isReadOnce(Reference reference) {
+    Set<Var> inner = Walk.defined(reference.loops().get(0));
+    return !reference.access().array().usesAny(inner)
+        && !reference.index().usesAny(inner)
+        && references.stream().noneMatch(w -> w.writes() && w.base().equals(reference.base()));
   }
 
   /** Where to cut off the statements around the inner loops that only scalar code can run. */
@@ -190,6 +200,28 @@ final class Shape {
       }
     }
     return false;
+  }
+
+  /** As {@link #repeatsAcrossIterations}, for a block whose rows HotSpot cannot walk as vectors. */
+  boolean repeatsScatteredBlock() {
+    for (Reference reference : nested) {
+      if (!reference.writes()
+          && !reference.uses(index)
+          && reference.loops().stream()
+                  .filter(inner -> inner.isCounted() && reference.uses(inner.index()))
+                  .count()
+              >= 2
+          && !isPlainRowWalk(reference)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether a block is read by the very index of a store, so that interchange alone aligns it. */
+  private boolean isPlainRowWalk(Reference read) {
+    return references.stream()
+        .anyMatch(other -> other.writes() && other.index().equals(read.index()));
   }
 
   /** Whether jammed iterations would share operands, or overlap their chains of dependences. */

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -173,12 +174,17 @@ final class Visits {
         && (!useObserved || facts.observed(value).isEmpty());
   }
 
-  /** This place, supposing that the given variables are zero and not of a typical size. */
-  Visits startingAtZero(Iterable<Var> variables) {
-    Map<Var, Long> zeros = new HashMap<>();
-    variables.forEach(variable -> zeros.put(variable, 0L));
+  /** This place with other values for some invariants. Lower bounds that were not seen are zero. */
+  Visits supposing(Map<Var, Expr> values, Set<Var> lowerBounds) {
+    Map<Var, Long> supposed = new HashMap<>();
+    for (Var bound : lowerBounds) {
+      if (isGuess(bound)) {
+        supposed.put(bound, 0L);
+      }
+    }
+    values.forEach((variable, value) -> supposed.put(variable, value(value)));
     List<Point> all = new ArrayList<>();
-    points.forEach(point -> all.add(new Point(zeros, point.weight)));
+    points.forEach(point -> all.add(new Point(supposed, point.weight)));
     return new Visits(facts, useObserved, all, meanTrips);
   }
 
@@ -187,7 +193,7 @@ final class Visits {
       return null;
     }
     boolean isInvariant = facts.isInvariant(expr);
-    if (isInvariant && !isGuess(expr)) {
+    if (isInvariant && !isGuess(expr) && !expr.usesAny(point.values.keySet())) {
       return facts.observed(expr).orElse(TYPICAL_SIZE);
     }
     if (expr instanceof Var variable && point.values.containsKey(variable)) {

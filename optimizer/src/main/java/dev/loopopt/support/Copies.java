@@ -20,7 +20,7 @@ public final class Copies {
 
   /** An array of nulls for rows whose elements have this JVM descriptor. */
   public static @Nullable Object rows(int descriptor, int length) {
-    Object row = NewArrays.allocate(descriptor, 0);
+    Object row = NewArrays.allocate(descriptor, 0, 0);
     try {
       return row == null ? null : Array.newInstance(row.getClass(), length);
     } catch (OutOfMemoryError full) {

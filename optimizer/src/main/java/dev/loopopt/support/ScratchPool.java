@@ -19,30 +19,44 @@ public final class ScratchPool {
 
   private ScratchPool() {}
 
-  /** An array of at least this length with any contents, or null if memory is short. */
-  public static @Nullable Object borrow(int descriptor, int length) {
+  /**
+   * As {@link NewArrays#allocate}, of at least this size and with any contents, or null if memory
+   * is short.
+   */
+  public static @Nullable Object borrow(int descriptor, int length, int width) {
     int first = TYPES.indexOf(descriptor) * SLOTS_PER_TYPE;
     for (int slot = first; slot < first + SLOTS_PER_TYPE; slot++) {
       SoftReference<Object> idle = IDLE.get(slot);
       Object array = idle == null ? null : idle.get();
-      if (array != null
-          && Array.getLength(array) >= length
-          && IDLE.compareAndSet(slot, idle, null)) {
+      if (array != null && fits(array, length, width) && IDLE.compareAndSet(slot, idle, null)) {
         return array;
       }
     }
-    return NewArrays.allocate(descriptor, length);
+    return NewArrays.allocate(descriptor, length, width);
+  }
+
+  private static boolean fits(Object array, int length, int width) {
+    return Array.getLength(array) >= length
+        && (array instanceof Object[] rows
+            ? width > 0 && rows.length > 0 && Array.getLength(rows[0]) >= width
+            : width == 0);
+  }
+
+  private static long elements(@Nullable Object array) {
+    if (array instanceof Object[] rows && rows.length > 0) {
+      return rows.length * elements(rows[0]);
+    }
+    return array == null ? -1 : Array.getLength(array);
   }
 
   /** Keeps the array in an empty slot, or in place of the shortest one. It never throws. */
   public static void release(int descriptor, Object array) {
     int first = TYPES.indexOf(descriptor) * SLOTS_PER_TYPE;
     int chosen = first;
-    int shortest = Integer.MAX_VALUE;
+    long shortest = Long.MAX_VALUE;
     for (int slot = first; slot < first + SLOTS_PER_TYPE && shortest >= 0; slot++) {
       SoftReference<Object> idle = IDLE.get(slot);
-      Object other = idle == null ? null : idle.get();
-      int length = other == null ? -1 : Array.getLength(other);
+      long length = elements(idle == null ? null : idle.get());
       if (length < shortest) {
         shortest = length;
         chosen = slot;

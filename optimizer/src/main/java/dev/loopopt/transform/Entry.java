@@ -43,6 +43,9 @@ public interface Entry extends Facts {
    */
   Expr scratch(Prim element, Polynomial length);
 
+  /** As {@link #scratch}, for an array of {@code count} distinct rows. */
+  Expr scratchRows(Prim element, Polynomial count, Expr width);
+
   /** The rows of a matrix laid end to end; declined if the kernel writes it or it is too large. */
   Expr flattened(Expr matrix);
 }

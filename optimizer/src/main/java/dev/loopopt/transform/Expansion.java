@@ -12,8 +12,10 @@ import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
+import dev.loopopt.ir.Type;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.remark.Cause;
@@ -24,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Scalar expansion: runs parts of one loop's body as loops of their own. A value that passes from
@@ -33,6 +36,9 @@ import java.util.Set;
 final class Expansion {
   /** Up to here a scratch array shares the loop's own index, the shape that HotSpot vectorizes. */
   private static final int MAX_SHARED_INDEX = 1 << 14;
+
+  /** A loop with a longer step runs over tiles; one with this or a shorter, over jammed groups. */
+  private static final int MAX_GROUP = 8;
 
   /** Where a part stands in the loop's body. */
   enum Place {
@@ -136,7 +142,7 @@ final class Expansion {
               for (int i = 0; i < positions.size(); i++) {
                 copy.bind(loop.carried().get(positions.get(i)), carried.get(i));
               }
-              Expr at = Ranges.tidy(Exprs.sub(index, origin()));
+              Expr at = Ranges.tidy(Exprs.sub(index, origin(loop, scope)));
               fetch(Walk.free(source), copy, at, new HashSet<>(), body);
               List<Expr> next = copy.inline(source, body);
               for (Var value : escaping) {
@@ -239,27 +245,43 @@ final class Expansion {
     return slot;
   }
 
-  private Expr origin() {
+  /** The index of the loop that a scratch array's first element stands for. */
+  static Expr origin(Loop loop, Scope scope) {
     Loop.Range range = loop.counted();
+    Expr tile = tileStart(range.from(), scope);
+    if (tile != null) {
+      return tile;
+    }
     Expr shared =
         Exprs.and(
             Exprs.le(Const.of(0), range.from()), Exprs.le(range.to(), Const.of(MAX_SHARED_INDEX)));
-    boolean fits = !isTile() && Bounds.ensure(shared, scope, "scratch memory is within its limit");
-    return fits ? Const.of(0) : range.from();
+    return Bounds.ensure(shared, scope, "scratch memory is within its limit")
+        ? Const.of(0)
+        : range.from();
   }
 
-  private boolean isTile() {
-    int depth = scope.depthOf(loop.counted().from());
-    return depth >= 0 && scope.ranges().get(depth).step() > 1;
+  /** A scratch array with an element for each index from the origin. */
+  static Expr slots(Type type, Loop loop, Scope scope, Entry entry) {
+    Polynomial span = Polynomial.of(loop.counted().to()).minus(Polynomial.of(origin(loop, scope)));
+    Polynomial length = Bounds.ensureUpper(span, scope);
+    if (length == null || !(type instanceof Prim element) || element == Prim.UBYTE) {
+      throw new Declined(Cause.LIMIT, "no scratch array can hold a " + type, loop.line());
+    }
+    return entry.scratch(element, length);
+  }
+
+  /** The start of the tile that a range from this bound lies in, if any. */
+  static @Nullable Expr tileStart(Expr from, Scope scope) {
+    if (from.is(Op.MAX)) {
+      Expr first = tileStart(from.arg(0), scope);
+      return first != null ? first : tileStart(from.arg(1), scope);
+    }
+    int depth = scope.depthOf(from);
+    return depth >= 0 && scope.ranges().get(depth).step() > MAX_GROUP ? from : null;
   }
 
   private Expr newSlot(Var value) {
-    Polynomial span = Polynomial.of(loop.counted().to()).minus(Polynomial.of(origin()));
-    Polynomial length = Bounds.ensureUpper(span, scope);
-    if (length == null || !(value.type() instanceof Prim type) || type == Prim.UBYTE) {
-      throw new Declined(Cause.LIMIT, "no scratch array can hold " + value, loop.line());
-    }
-    return entry.scratch(type, length);
+    return slots(value.type(), loop, scope, entry);
   }
 
   private static Map<Var, Integer> countUses(Body body) {

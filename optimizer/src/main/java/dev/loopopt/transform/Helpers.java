@@ -43,6 +43,12 @@ public final class Helpers {
         0);
   }
 
+  public static boolean isArraycopy(Stmt.Call call) {
+    return call.callee() instanceof MethodRef method
+        && method.owner().name().equals("java/lang/System")
+        && method.name().equals("arraycopy");
+  }
+
   /** {@code System.arraycopy}; both ranges must be in bounds even when they are empty. */
   public static Stmt.Call arraycopy(Expr from, Expr fromAt, Expr to, Expr toAt, Expr length) {
     return call(System.class, "arraycopy", from, fromAt, to, toAt, length);

@@ -1,5 +1,9 @@
 package dev.loopopt.transform;
 
+import dev.loopopt.analysis.Polynomial;
+import dev.loopopt.analysis.Reference;
+import dev.loopopt.analysis.Scope;
+import dev.loopopt.ir.Apply;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Cloner;
 import dev.loopopt.ir.Const;
@@ -7,7 +11,9 @@ import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Op;
+import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Var;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +32,36 @@ public final class Normalize {
     boolean normal =
         !loop.isCounted() || (loop.counted().step() == 1 && Const.is(loop.counted().from(), 0));
     return normal ? null : Body.of(normalized(loop));
+  }
+
+  /** Counts from the start of the tile, in each innermost loop that indexes by that distance. */
+  public static Body inTiles(Body body, Scope scope) {
+    return LoopWalk.innermost(body, scope, Normalize::inTile);
+  }
+
+  private static @Nullable Body inTile(Loop loop, Scope scope) {
+    Expr start = loop.isCounted() ? Expansion.tileStart(loop.counted().from(), scope) : null;
+    if (start == null) {
+      return null;
+    }
+    Loop.Range range = loop.counted();
+    Polynomial distance = Polynomial.atom(range.index()).minus(Polynomial.atom(start));
+    if (Reference.in(loop, scope).stream().noneMatch(access -> access.index().equals(distance))) {
+      return null;
+    }
+    Body body =
+        new Cloner() {
+          @Override
+          protected Expr rewrite(Apply source, List<Expr> args) {
+            Expr value = super.rewrite(source, args);
+            return value.type() == Prim.INT
+                    && Polynomial.of(value).equals(Polynomial.atom(range.index()))
+                ? range.index()
+                : value;
+          }
+        }.bind(range.index(), Exprs.add(range.index(), start)).body(loop.body());
+    Expr from = Ranges.tidy(Exprs.sub(range.from(), start));
+    return Body.of(loop.with(body).with(range.between(from, Exprs.sub(range.to(), start))));
   }
 
   /** The counted loop itself if it steps by one, else its normal form. */

@@ -36,6 +36,15 @@ import java.util.Set;
  * The loop must not write the elements, and a guard covers all that are copied.
  */
 public final class Pack {
+  /** The form of the copy. */
+  public enum Layout {
+    /** One array, as machine code needs it. */
+    FLAT,
+    /** An array for each position, all with one index, as HotSpot's vectorizer needs it. */
+    ROWS
+  }
+
+  private final Layout layout;
   private final Loop.Range tile;
   private final int width;
   private final Scope scope;
@@ -43,7 +52,8 @@ public final class Pack {
   private final Set<Var> local;
   private final Builder copies = new Builder();
 
-  private Pack(Loop loop, Loop.Range tile, int width, Scope scope, Entry entry) {
+  private Pack(Loop loop, Loop.Range tile, int width, Layout layout, Scope scope, Entry entry) {
+    this.layout = layout;
     this.tile = tile;
     this.width = width;
     this.scope = scope;
@@ -57,8 +67,9 @@ public final class Pack {
    * @param loop the tile's own loop, or one around it
    * @param width the most indices that a tile has
    */
-  public static Body run(Loop loop, Loop.Range tile, int width, Scope scope, Entry entry) {
-    Pack pass = new Pack(loop, tile, width, scope, entry);
+  public static Body run(
+      Loop loop, Loop.Range tile, int width, Layout layout, Scope scope, Entry entry) {
+    Pack pass = new Pack(loop, tile, width, layout, scope, entry);
     Dependences dependences = new Dependences(loop, scope);
     Map<Var, Stmt.Load> packed = new HashMap<>();
     for (Reference reference : dependences.references()) {
@@ -118,7 +129,7 @@ public final class Pack {
   private void pack(Reference reference, Stmt.Load load, Map<Var, Stmt.Load> packed) {
     List<Loop.Range> walked = new ArrayList<>();
     Scope at = scope;
-    Polynomial size = Polynomial.of(width);
+    Polynomial size = Polynomial.of(1);
     Expr position = Const.of(0);
     for (Loop inner : reference.loops()) {
       if (reference.uses(inner.index()) && !inner.index().equals(tile.index())) {
@@ -139,9 +150,14 @@ public final class Pack {
     if (!entry.ensureInBounds(load.array(), load.index(), at)) {
       return;
     }
-    Expr buffer = entry.scratch(load.type().lane(), size);
+    Prim element = load.type().lane();
+    Expr column = Exprs.sub(tile.index(), tile.from());
+    Expr buffer =
+        layout == Layout.FLAT
+            ? entry.scratch(element, size.times(width))
+            : Exprs.row(entry.scratchRows(element, size, rowWidth()), Ranges.tidy(position));
     Expr index =
-        Ranges.tidy(Exprs.add(Exprs.mul(position, width), Exprs.sub(tile.index(), tile.from())));
+        Ranges.tidy(layout == Layout.FLAT ? Exprs.add(Exprs.mul(position, width), column) : column);
     Body copy = copyTile(reference, buffer, index);
     for (int depth = walked.size() - 1; depth >= 0; depth--) {
       copy =
@@ -150,6 +166,16 @@ public final class Pack {
     new Cloner().inline(copy, copies);
     packed.put(
         load.result(), new Stmt.Load(load.result(), buffer, index, load.when(), load.line()));
+  }
+
+  /** No wider than all tiles together, so that a small nest makes small rows. */
+  private Expr rowWidth() {
+    Loop.Range tiles = scope.ranges().get(scope.depthOf(tile.from()));
+    Polynomial span =
+        Bounds.ensureUpper(Polynomial.of(tiles.to()).minus(Polynomial.of(tiles.from())), scope);
+    Expr most =
+        span == null ? Const.ofLong(width) : Exprs.min(span.toExpr(Prim.LONG), Const.ofLong(width));
+    return Exprs.convert(Exprs.max(most, Const.ofLong(1)), Prim.INT);
   }
 
   private Body copyTile(Reference reference, Expr buffer, Expr index) {

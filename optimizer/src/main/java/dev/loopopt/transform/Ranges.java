@@ -79,6 +79,21 @@ public final class Ranges {
   }
 
   /**
+   * The iteration {@code at}, if the range has it, between the others as {@code rewrite} makes
+   * them.
+   */
+  static Body around(Loop loop, Expr at, Function<Loop, Body> rewrite) {
+    Loop.Range range = loop.counted();
+    Expr next = Exprs.add(at, 1);
+    return sequence(
+        loop,
+        List.of(
+            new Piece(range.from(), min(range.to(), at), rewrite),
+            new Piece(max(range.from(), at), min(range.to(), next)),
+            new Piece(max(range.from(), next), range.to(), rewrite)));
+  }
+
+  /**
    * Runs the loop in tiles of at most {@code size} iterations, each as {@code rewrite} makes it.
    */
   public static Body tile(Loop loop, int size, Function<Loop, Body> rewrite) {

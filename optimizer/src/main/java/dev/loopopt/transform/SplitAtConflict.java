@@ -7,13 +7,11 @@ import dev.loopopt.analysis.Reference;
 import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Expr;
-import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
-import java.util.List;
 
 /**
  * Isolates the one iteration that may write an element which all iterations read.
@@ -37,22 +35,11 @@ public final class SplitAtConflict {
           Expr at = meeting.toExpr(Prim.INT);
           if (!meeting.usesAny(Walk.defined(loop))
               && Bounds.ensureWithin(at, Loop.LIMIT / 2, scope)) {
-            return around(loop, at);
+            return Ranges.around(loop, at, Body::of);
           }
         }
       }
     }
     throw new Declined(Cause.DEPENDENCE, "no single iteration conflicts", loop.line());
-  }
-
-  private static Body around(Loop loop, Expr at) {
-    Loop.Range range = loop.counted();
-    Expr next = Exprs.add(at, 1);
-    return Ranges.sequence(
-        loop,
-        List.of(
-            new Ranges.Piece(range.from(), Ranges.min(range.to(), at)),
-            new Ranges.Piece(Ranges.max(range.from(), at), Ranges.min(range.to(), next)),
-            new Ranges.Piece(Ranges.max(range.from(), next), range.to())));
   }
 }

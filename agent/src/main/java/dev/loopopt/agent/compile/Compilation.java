@@ -4,6 +4,8 @@ import dev.loopopt.agent.log.Journal;
 import dev.loopopt.agent.site.Compiled;
 import dev.loopopt.agent.site.Progress;
 import dev.loopopt.bytecode.emit.KernelLoader;
+import dev.loopopt.bytecode.flow.Local;
+import dev.loopopt.bytecode.lift.EntryValues;
 import dev.loopopt.bytecode.lift.Lifter;
 import dev.loopopt.bytecode.lift.program.ClassSource;
 import dev.loopopt.bytecode.lift.program.LiveProgram;
@@ -40,7 +42,9 @@ record Compilation(Options options, Remark.Place place, Members members, NativeC
             backend == null ? null : backend.target(),
             new Environment.Live(arguments, members),
             this::dump);
-    Plan plan = Planner.plan(lifted, environment);
+    List<Integer> slots = host.loop().parameters().stream().map(Local::slot).toList();
+    Plan plan =
+        Planner.plan(lifted, EntryValues.of(lifted, slots, host.flow(), host.loop()), environment);
     Progress progress =
         new Progress(host.counters(), depth(lifted.body()) > 1, host.loop().innermost());
     MethodHandle gate = KernelLoader.load(plan.gate(), members, null);

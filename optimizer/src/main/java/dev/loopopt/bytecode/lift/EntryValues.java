@@ -36,12 +36,20 @@ public final class EntryValues {
   /** {@code slots} holds the slot of each of the routine's parameters. */
   public static Routine substitute(
       Routine routine, List<Integer> slots, MethodFlow flow, NaturalLoop loop) {
+    Cloner known = new Cloner();
+    of(routine, slots, flow, loop).forEach(known::bind);
+    return routine.with(known.body(routine.body()));
+  }
+
+  /** The parameters that the entry sets, in terms of the others. */
+  public static Map<Var, Expr> of(
+      Routine routine, List<Integer> slots, MethodFlow flow, NaturalLoop loop) {
     for (Block block : flow.blocks()) {
       if (loop.entries().size() == 1 && loop.entries().get(0).from() == block.last()) {
-        return new EntryValues().substitute(routine, slots, block);
+        return new EntryValues().of(routine, slots, block);
       }
     }
-    return routine;
+    return Map.of();
   }
 
   /** The slot that an instruction writes, or -1. */
@@ -54,7 +62,7 @@ public final class EntryValues {
     return stores ? ((VarInsnNode) instruction).var : -1;
   }
 
-  private Routine substitute(Routine routine, List<Integer> slots, Block entry) {
+  private Map<Var, Expr> of(Routine routine, List<Integer> slots, Block entry) {
     for (int i = 0; i < slots.size(); i++) {
       locals.put(slots.get(i), routine.params().get(i));
     }
@@ -64,12 +72,15 @@ public final class EntryValues {
     for (AbstractInsnNode instruction : entry.instructions()) {
       execute(instruction);
     }
-    Cloner known = new Cloner();
+    Map<Var, Expr> known = new HashMap<>();
     for (int i = 0; i < slots.size(); i++) {
       Var param = routine.params().get(i);
-      known.bind(param, locals.getOrDefault(slots.get(i), param));
+      Expr value = locals.getOrDefault(slots.get(i), param);
+      if (!value.equals(param)) {
+        known.put(param, value);
+      }
     }
-    return routine.with(known.body(routine.body()));
+    return known;
   }
 
   private void execute(AbstractInsnNode instruction) {
