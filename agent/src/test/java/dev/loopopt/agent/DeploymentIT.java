@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.mockito.Mockito;
 import org.objenesis.Objenesis;
 import org.springframework.boot.loader.launch.JarLauncher;
-import programs.Libraries;
+import programs.Languages;
 import programs.Mocked;
 import programs.Product;
 import programs.Scenarios;
@@ -36,7 +36,7 @@ import scala.util.hashing.MurmurHash3;
 class DeploymentIT {
   private static final String ALWAYS = agent("compile=always,includes=programs.*");
   private static final String PRODUCT = Product.class.getName();
-  private static final String LIBRARIES = Libraries.class.getName();
+  private static final String LANGUAGES = Languages.class.getName();
   private static String product = "";
 
   @TempDir private Path folder;
@@ -136,9 +136,9 @@ class DeploymentIT {
 
   private Launch runLibrary(String language) throws Exception {
     String path = classPath(ArraysKt.class, MurmurHash3.class);
-    String expected = Launch.of(folder, "-cp", path, LIBRARIES, language).output();
+    String expected = Launch.of(folder, "-cp", path, LANGUAGES, language).output();
     assertTrue(expected.startsWith("["), expected);
-    return Launch.of(folder, "-cp", path, agent("compile=always"), LIBRARIES, language)
+    return Launch.of(folder, "-cp", path, agent("compile=always"), LANGUAGES, language)
         .printed(expected);
   }
 

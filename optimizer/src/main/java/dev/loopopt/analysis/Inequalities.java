@@ -1,5 +1,6 @@
 package dev.loopopt.analysis;
 
+import dev.loopopt.ir.Budget;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -82,6 +83,7 @@ final class Inequalities {
 
   /** Adds a row, tightened to integers; returns false if it cannot hold. */
   private static boolean add(List<long[]> rows, long[] row) {
+    Budget.spend(1 + (row.length + rows.size()) / 8);
     long divisor = 0;
     for (int c = 1; c < row.length; c++) {
       divisor = gcd(divisor, Math.abs(row[c]));

@@ -1,6 +1,7 @@
 package dev.loopopt.analysis;
 
 import dev.loopopt.ir.Apply;
+import dev.loopopt.ir.Budget;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
@@ -77,6 +78,7 @@ public final class Polynomial {
   private final Map<Monomial, Long> terms;
 
   private Polynomial(Map<Monomial, Long> terms) {
+    Budget.spend(1 + terms.size());
     this.terms = terms;
   }
 

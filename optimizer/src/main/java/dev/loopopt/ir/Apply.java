@@ -29,6 +29,7 @@ public final class Apply implements Expr {
 
   /** Exactly this operation, with no folding. */
   public static Apply of(Op op, Type type, List<Expr> args) {
+    Budget.spend(4);
     Apply wanted = new Apply(op, type, args);
     synchronized (INSTANCES) {
       WeakReference<Apply> known = INSTANCES.get(wanted);

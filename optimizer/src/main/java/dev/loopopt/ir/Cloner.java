@@ -50,6 +50,7 @@ public class Cloner {
   public final Expr expr(Expr source) {
     Expr copy = copies.get(source);
     if (copy == null) {
+      Budget.spend(1);
       copy = bound.get(source);
       if (copy == null) {
         copy = source instanceof Apply apply ? rewrite(apply, exprs(apply.args())) : source;

@@ -56,6 +56,7 @@ public final class Walk {
     for (Expr root : roots) {
       collect(root, found);
     }
+    Budget.spend(found.size());
     return found;
   }
 
@@ -75,6 +76,7 @@ public final class Walk {
   public static Set<Var> used(Body body) {
     Set<Var> found = new LinkedHashSet<>();
     for (Expr root : roots(body)) {
+      Budget.spend(root.vars().size());
       found.addAll(root.vars());
     }
     return found;
@@ -90,6 +92,7 @@ public final class Walk {
   }
 
   private static <T extends Stmt> void collect(Body body, Class<T> kind, List<T> found) {
+    Budget.spend(1 + body.statements().size() / 4);
     for (Stmt statement : body.statements()) {
       if (kind.isInstance(statement)) {
         found.add(kind.cast(statement));

@@ -2,6 +2,7 @@ package dev.loopopt.plan;
 
 import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Body;
+import dev.loopopt.ir.Budget;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
@@ -62,7 +63,7 @@ public final class Planner {
    * @param starts the values of some parameters where the loop is entered
    */
   public static Plan plan(Routine lifted, Map<Var, Expr> starts, Environment environment) {
-    return new Planner(lifted, environment).plan(starts);
+    return Budget.limit(() -> new Planner(lifted, environment).plan(starts));
   }
 
   private Plan plan(Map<Var, Expr> starts) {

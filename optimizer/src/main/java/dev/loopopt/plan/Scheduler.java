@@ -1,6 +1,7 @@
 package dev.loopopt.plan;
 
 import dev.loopopt.ir.Body;
+import dev.loopopt.ir.Budget;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Cloner;
 import dev.loopopt.ir.Exprs;
@@ -119,7 +120,10 @@ final class Scheduler {
 
   /** The better of {@code best} and what the move leads to. */
   private Schedule attempt(Move move, Loop loop, Place place, Set<Move> allowed, Schedule best) {
-    if (!isEnabled(move) || !moves.suits(move, loop, place, best) || attempts++ >= MAX_ATTEMPTS) {
+    if (!isEnabled(move)
+        || !moves.suits(move, loop, place, best)
+        || attempts++ >= MAX_ATTEMPTS
+        || Budget.isHalfSpent()) {
       return best;
     }
     try {

@@ -12,6 +12,7 @@ import dev.loopopt.bytecode.site.Fingerprint;
 import dev.loopopt.bytecode.site.Sites;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
+import dev.loopopt.remark.Remark;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -101,6 +102,10 @@ final class Instrumenter extends ClassVisitor {
   private void addSites(MethodNode method, int room) {
     MethodFlow flow = MethodFlow.of(owner, method);
     if (flow.loops().size() > MAX_LOOPS) {
+      Remark.Place place =
+          new Remark.Place(owner.replace('/', '.'), method.name, flow.loops().get(0).line());
+      String detail = "a method with more than " + MAX_LOOPS + " loops";
+      services.journal().accept(Remark.missed(place, new Declined(Cause.LIMIT, detail, 0)));
       return;
     }
     long fingerprint = Fingerprint.of(method);
