@@ -5,6 +5,7 @@ import dev.loopopt.bytecode.aot.Defects;
 import dev.loopopt.bytecode.aot.Marker;
 import dev.loopopt.bytecode.aot.ProfiledLoops;
 import dev.loopopt.bytecode.inplace.InPlace;
+import dev.loopopt.bytecode.inplace.TailRecursion;
 import dev.loopopt.ir.Routine;
 import dev.loopopt.ir.text.Printer;
 import dev.loopopt.options.Options;
@@ -87,12 +88,13 @@ public final class Optimizer {
   }
 
   private Result rewrite(byte[] original) {
-    ProfiledLoops hot = profile == null ? ProfiledLoops.NONE : ProfiledLoops.of(original, profile);
     List<Remark> remarks = new ArrayList<>();
+    byte[] looping = TailRecursion.rewrite(original, options, remarks::add);
+    ProfiledLoops hot = profile == null ? ProfiledLoops.NONE : ProfiledLoops.of(looping, profile);
     Consumer<Remark> timed =
         remark -> remarks.add(remark.measured(0, 0, hot.millis().getOrDefault(remark.place(), 0L)));
     byte[] bytes =
-        InPlace.isRequested(options) ? InPlace.rewrite(original, options, timed) : original;
+        InPlace.isRequested(options) ? InPlace.rewrite(looping, options, timed) : looping;
     ClassRewriter rewriter = new ClassRewriter(bytes, new Choice(hot), timed);
     boolean changed = rewriter.run() || bytes != original;
     byte[] result = changed ? rewriter.toBytes() : original;

@@ -22,6 +22,7 @@ public enum Pass {
   ELIMINATE_INDUCTIONS,
   STRENGTH_REDUCE,
   SCALE_INDEX,
+  TAIL_RECURSION,
 
   // Reordering.
   FUSE,

@@ -7,6 +7,7 @@ import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Walk;
+import dev.loopopt.transform.Cap;
 import dev.loopopt.transform.Carry;
 import dev.loopopt.transform.Entry;
 import dev.loopopt.transform.ExactQuotients;
@@ -54,13 +55,18 @@ final class Lanes {
   }
 
   Body vectorize(Loop loop, Place place) {
-    Scope scope = place.scope();
+    double trips = place.trips(loop);
+    return Cap.isNeeded(loop)
+        ? Cap.run(loop, place.scope(), (tile, scope) -> vectorize(tile, scope, trips))
+        : vectorize(loop, place.scope(), trips);
+  }
+
+  private Body vectorize(Loop loop, Scope scope, double trips) {
     Body scalar = ScalarReplace.run(Unmask.run(Body.of(loop), scope, entry), scope);
     Body prepared =
         Loops.each(
             Loops.each(scalar, scope, Carry::run), scope, (each, at) -> Vectorizer.prepare(each));
     prepared = Loops.each(prepared, scope, (each, at) -> Flags.narrow(each, entry));
-    double trips = place.trips(loop);
     return Loops.each(prepared, scope, (each, at) -> call(each, at, trips));
   }
 

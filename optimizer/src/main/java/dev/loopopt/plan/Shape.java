@@ -10,6 +10,7 @@ import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
+import dev.loopopt.transform.Cap;
 import dev.loopopt.transform.Loops;
 import dev.loopopt.transform.Pack;
 import java.util.ArrayList;
@@ -99,6 +100,7 @@ final class Shape {
     int end = loops.isEmpty() ? 0 : loops.get(loops.size() - 1) + 1;
     boolean hasEnd = end > 0 && (end < statements.size() || !loop.carried().isEmpty());
     if (hasEnd
+        && !Cap.isNeeded(loop)
         && (!loop.carried().isEmpty()
             || isScalar(statements.subList(end, statements.size()), loop.body().yields()))) {
       cuts.add(end);

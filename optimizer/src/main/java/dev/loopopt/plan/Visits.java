@@ -11,6 +11,7 @@ import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
+import dev.loopopt.transform.Cap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -83,7 +84,7 @@ final class Visits {
   }
 
   Visits inside(Loop loop) {
-    Loop.Range range = loop.range();
+    Loop.Range range = Cap.isLimit(loop) ? null : loop.range();
     List<Point> inner = new ArrayList<>();
     double iterations = 0;
     for (int i = 0; i < POINTS; i++) {

@@ -33,7 +33,9 @@ record HostLoop(Class<?> host, MethodFlow flow, NaturalLoop loop) {
     Class<?> host = classes.loaded(site.loader(), info.place().className());
     byte[] bytes = host == null ? null : classes.bytes(host);
     MethodNode method =
-        bytes == null ? null : read(Preparation.apply(bytes, options, said -> {}), info.method());
+        bytes == null
+            ? null
+            : read(Preparation.apply(bytes, true, options, said -> {}), info.method());
     if (host == null || method == null || Fingerprint.of(method) != info.fingerprint()) {
       throw new Declined(Cause.UNSUPPORTED, "a method that another agent changes later", 0);
     }

@@ -25,18 +25,35 @@ final class ClassScan {
   private final byte[] bytes;
   private final int[] entries;
   private final List<MethodShape> methods = new ArrayList<>();
+  private final int thisClass;
   private boolean hasMain;
+  private boolean hasTailCall;
 
   /** Malformed bytes give an exception. */
   ClassScan(byte[] bytes) throws IOException {
     this.bytes = bytes;
     entries = new int[u2(8)];
     int at = constantPool() + 6;
+    thisClass = u2(at - 4);
     at += 2 + 2 * u2(at);
     members(members(at, false), true);
   }
 
-  /** The methods that have loops. */
+  /** Whether some method ends in a call to itself. */
+  boolean hasTailCall() {
+    return hasTailCall;
+  }
+
+  /**
+   * Whether a constant names the method of this class whose name and descriptor are at an offset.
+   */
+  boolean refersTo(int constant, int method) {
+    int reference = entries[constant];
+    return u2(reference) == thisClass
+        && CodeScan.s4(bytes, entries[u2(reference + 2)]) == CodeScan.s4(bytes, method);
+  }
+
+  /** The methods that have loops, or end in a call to themselves. */
   List<MethodShape> methods() {
     return methods;
   }
@@ -80,13 +97,13 @@ final class ClassScan {
   private int members(int start, boolean areMethods) throws IOException {
     int at = start + 2;
     for (int position = 0, count = u2(start); position < count; position++) {
-      int name = u2(at + 2);
-      hasMain |= areMethods && is(name, "main");
+      int signature = at + 2;
+      hasMain |= areMethods && is(u2(signature), "main");
       int attributes = u2(at + 6);
       at += 8;
       for (int i = 0; i < attributes; i++) {
         if (areMethods && is(u2(at), "Code")) {
-          code(position, name, at + 14, CodeScan.s4(bytes, at + 10));
+          code(position, signature, at + 14, CodeScan.s4(bytes, at + 10));
         }
         at += 6 + Math.max(CodeScan.s4(bytes, at + 2), 0);
       }
@@ -94,10 +111,12 @@ final class ClassScan {
     return at;
   }
 
-  private void code(int position, int name, int start, int length) throws IOException {
-    CodeScan scan = CodeScan.ofLoops(bytes, start, start + length);
+  private void code(int position, int signature, int start, int length) throws IOException {
+    CodeScan scan = CodeScan.ofLoops(bytes, start, start + length, this, signature);
     if (scan != null) {
-      ByteArrayInputStream text = new ByteArrayInputStream(bytes, entries[name], bytes.length);
+      hasTailCall |= scan.hasTailCall();
+      ByteArrayInputStream text =
+          new ByteArrayInputStream(bytes, entries[u2(signature)], bytes.length);
       methods.add(scan.shape(position, new DataInputStream(text).readUTF()));
     }
   }

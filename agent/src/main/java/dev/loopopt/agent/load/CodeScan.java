@@ -53,14 +53,17 @@ final class CodeScan {
   /** For each backward jump's target, the last jump to it. */
   private final TreeMap<Integer, Integer> loops = new TreeMap<>();
 
+  private boolean hasTailCall;
+
   private CodeScan(byte[] bytes, int start, int end) {
     this.bytes = bytes;
     this.start = start;
     this.end = end;
   }
 
-  /** Scans the code between two offsets. Returns null if it has no loop. */
-  static @Nullable CodeScan ofLoops(byte[] bytes, int start, int end) {
+  /** Scans the code between two offsets. Returns null if it has no loop and no tail call. */
+  static @Nullable CodeScan ofLoops(
+      byte[] bytes, int start, int end, ClassScan owner, int signature) {
     CodeScan scan = null;
     for (int at = start; at < end; at += length(bytes, start, at)) {
       int opcode = bytes[at] & 255;
@@ -71,13 +74,29 @@ final class CodeScan {
       if (jumps && bytes[at + 1] < 0) {
         scan = scan == null ? new CodeScan(bytes, start, end) : scan;
         scan.loops.put(at + (bytes[at + 1] << 8 | (bytes[at + 2] & 255)), at);
+      } else if (opcode >= Opcodes.INVOKEVIRTUAL
+          && opcode <= Opcodes.INVOKESTATIC
+          && mayReturn(bytes[at + 3] & 255)
+          && owner.refersTo((bytes[at + 1] & 255) << 8 | (bytes[at + 2] & 255), signature)) {
+        scan = scan == null ? new CodeScan(bytes, start, end) : scan;
+        scan.hasTailCall = true;
       }
     }
     return scan;
   }
 
+  private static boolean mayReturn(int opcode) {
+    return opcode == Opcodes.GOTO || (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN);
+  }
+
+  boolean hasTailCall() {
+    return hasTailCall;
+  }
+
   MethodShape shape(int position, String name) {
-    boolean works = false;
+    // Only recursion that merely computes becomes a loop by default.
+    boolean works =
+        hasTailCall && (traits(start, end) & (ARITHMETIC | ARRAYS | BOOKKEEPING)) == ARITHMETIC;
     boolean numeric = false;
     boolean brief = true;
     int outerEnd = -1;

@@ -79,7 +79,8 @@ public final class Transformer implements ClassFileTransformer {
   private byte @Nullable [] rewrite(
       ClassLoader loader, @Nullable ProtectionDomain domain, byte[] original, ClassScan scan)
       throws IOException {
-    byte[] prepared = Preparation.apply(original, services.options(), services.journal());
+    byte[] prepared =
+        Preparation.apply(original, scan.hasTailCall(), services.options(), services.journal());
     boolean changed = prepared != original;
     List<MethodShape> methods = (changed ? new ClassScan(prepared) : scan).methods();
     byte[] withSites = Instrumenter.instrument(services, table, loader, domain, prepared, methods);

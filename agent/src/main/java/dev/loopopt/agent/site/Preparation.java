@@ -2,7 +2,9 @@ package dev.loopopt.agent.site;
 
 import dev.loopopt.bytecode.aot.BuildSites;
 import dev.loopopt.bytecode.inplace.InPlace;
+import dev.loopopt.bytecode.inplace.TailRecursion;
 import dev.loopopt.options.Options;
+import dev.loopopt.options.Pass;
 import dev.loopopt.remark.Remark;
 import java.util.function.Consumer;
 
@@ -13,12 +15,21 @@ public final class Preparation {
   /** Whether {@link #apply} may change a class that is not getting sites. */
   public static boolean rewritesInPlace(Options options) {
     // The first test keeps the passes' classes from loading under default options.
-    return (!options.forced().isEmpty() || options.unroll() > 0) && InPlace.isRequested(options);
+    return (!options.forced().isEmpty() || options.unroll() > 0)
+        && (options.forces(Pass.TAIL_RECURSION) || InPlace.isRequested(options));
   }
 
-  /** Removes build-time sites and runs the forced in-place passes. May return the same array. */
-  public static byte[] apply(byte[] bytes, Options options, Consumer<Remark> remarks) {
+  /**
+   * Removes build-time sites and runs the in-place passes. May return the same array.
+   *
+   * @param mayRecurse false if no method ends in a call to itself, which saves reading the class
+   */
+  public static byte[] apply(
+      byte[] bytes, boolean mayRecurse, Options options, Consumer<Remark> remarks) {
     byte[] stripped = BuildSites.strip(bytes);
-    return rewritesInPlace(options) ? InPlace.rewrite(stripped, options, remarks) : stripped;
+    byte[] looping = mayRecurse ? TailRecursion.rewrite(stripped, options, remarks) : stripped;
+    return rewritesInPlace(options) && InPlace.isRequested(options)
+        ? InPlace.rewrite(looping, options, remarks)
+        : looping;
   }
 }

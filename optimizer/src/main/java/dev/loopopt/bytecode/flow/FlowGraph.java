@@ -15,7 +15,7 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /** Cuts a method into blocks, and finds their order and dominators. */
-final class FlowGraph {
+public final class FlowGraph {
   private final InsnList code;
 
   /** For each node of the list, the number of real instructions before it. */
@@ -66,7 +66,7 @@ final class FlowGraph {
   }
 
   /** The labels that an instruction can jump to, a switch's default first. */
-  static List<LabelNode> targets(AbstractInsnNode instruction) {
+  public static List<LabelNode> targets(AbstractInsnNode instruction) {
     if (instruction instanceof JumpInsnNode jump) {
       return List.of(jump.label);
     } else if (instruction instanceof TableSwitchInsnNode table) {

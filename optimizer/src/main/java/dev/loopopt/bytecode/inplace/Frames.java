@@ -78,14 +78,23 @@ final class Frames {
     for (; node != instruction; node = node.getNext()) {
       node.accept(state);
     }
+    return of(locals(state).toArray(), new Object[0]);
+  }
+
+  /** The locals of the frame at a method's start. */
+  static List<Object> atEntry(String owner, MethodNode method) {
+    return locals(new AnalyzerAdapter(owner, method.access, method.name, method.desc, null));
+  }
+
+  private static List<Object> locals(AnalyzerAdapter state) {
     List<Object> locals = new ArrayList<>();
     for (int slot = 0; slot < state.locals.size(); slot += size(state.locals.get(slot))) {
       locals.add(state.locals.get(slot));
     }
-    return of(locals.toArray(), new Object[0]);
+    return locals;
   }
 
-  private static int size(Object entry) {
+  static int size(Object entry) {
     return entry.equals(Opcodes.LONG) || entry.equals(Opcodes.DOUBLE) ? 2 : 1;
   }
 
