@@ -23,6 +23,9 @@ public enum Pass {
   STRENGTH_REDUCE,
   SCALE_INDEX,
   TAIL_RECURSION,
+  BRANCH_FREE,
+  INTRINSICS,
+  DIVIDE_BY_MULTIPLYING,
 
   // Reordering.
   FUSE,

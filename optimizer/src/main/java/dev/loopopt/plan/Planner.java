@@ -92,9 +92,10 @@ public final class Planner {
             costs,
             serial,
             () -> new Scheduler(moves, costs, options, original),
-            (body, scope) -> finish(pipeline.afterScheduling(body, scope), moves));
-    Schedule best = threads.best(enabled.body(), top);
-    Pipeline.Result finished = pipeline.afterScheduling(best.body(), top.scope());
+            (body, scope) -> finish(pipeline.afterScheduling(moves.link(body), scope)));
+    Schedule best =
+        ScalarLoops.improve(threads.best(enabled.body(), top), top, prelude, environment, costs);
+    Pipeline.Result finished = pipeline.afterScheduling(moves.link(best.body()), top.scope());
     applied.addAll(enabled.passes());
     applied.addAll(best.passes());
     applied.addAll(finished.passes());
@@ -114,7 +115,7 @@ public final class Planner {
           : new Declined(Cause.NO_GAIN, "no schedule is clearly faster", 0);
     }
     double breakEven = size * 2 * overhead / Math.max(original - best.cycles(), 1);
-    Routine kernel = assemble(moves.link(finished.body()));
+    Routine kernel = assemble(finished.body());
     List<String> passes = new ArrayList<>();
     applied.forEach(pass -> passes.add(pass.label()));
     double threshold = forced ? 1 : Math.max(MIN_SIZE, Math.min(breakEven, size / 2));
@@ -138,8 +139,8 @@ public final class Planner {
   }
 
   /** Makes the code that one thread runs ready to be a routine. */
-  private static Pipeline.Result finish(Pipeline.Result scheduled, Moves moves) {
-    Body body = Simplify.run(moves.link(scheduled.body()), Aliasing.DISTINCT);
+  private static Pipeline.Result finish(Pipeline.Result scheduled) {
+    Body body = Simplify.run(scheduled.body(), Aliasing.DISTINCT);
     return new Pipeline.Result(Outline.smallMethods(body, false), scheduled.passes());
   }
 

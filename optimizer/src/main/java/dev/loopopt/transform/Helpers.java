@@ -8,10 +8,11 @@ import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Type;
 import dev.loopopt.ir.Var;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Builds calls to static Java methods: loopopt's own helpers and the JDK's intrinsics. */
+/** Builds calls to Java methods: loopopt's own helpers and the JDK's intrinsics. */
 public final class Helpers {
   private Helpers() {}
 
@@ -25,12 +26,22 @@ public final class Helpers {
     throw new IllegalArgumentException(owner + " has no method " + name);
   }
 
+  /** A call to the public method with these parameters. A receiver is the first argument. */
+  public static Stmt.Call call(Class<?> owner, String name, List<Class<?>> params, Expr... args) {
+    try {
+      return call(owner.getMethod(name, params.toArray(Class<?>[]::new)), args);
+    } catch (NoSuchMethodException missing) {
+      throw new IllegalArgumentException(owner + " has no method " + name + params, missing);
+    }
+  }
+
   private static Stmt.Call call(Method method, Expr[] args) {
+    boolean isStatic = Modifier.isStatic(method.getModifiers());
     List<Type> params = new ArrayList<>();
-    List<Expr> passed = new ArrayList<>();
+    List<Expr> passed = new ArrayList<>(isStatic ? List.of() : List.of(args[0]));
     for (Class<?> declared : method.getParameterTypes()) {
       Type type = Type.of(declared);
-      Expr arg = args[params.size()];
+      Expr arg = args[passed.size()];
       params.add(type);
       passed.add(type.isReference() ? Exprs.apply(Op.AS, type, arg) : arg);
     }
@@ -38,7 +49,12 @@ public final class Helpers {
     Type.Instance owner = (Type.Instance) Type.of(method.getDeclaringClass());
     return new Stmt.Call(
         result == null ? List.of() : List.of(new Var(result, method.getName())),
-        new MethodRef(MethodRef.Kind.STATIC, owner, method.getName(), params, result),
+        new MethodRef(
+            isStatic ? MethodRef.Kind.STATIC : MethodRef.Kind.VIRTUAL,
+            owner,
+            method.getName(),
+            params,
+            result),
         passed,
         0);
   }

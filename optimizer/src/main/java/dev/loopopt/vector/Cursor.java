@@ -60,7 +60,7 @@ record Cursor(Var carried, Expr condition, Var first) implements Recurrence {
   }
 
   /** Where a term is one, if it is zero elsewhere. */
-  private static @Nullable Expr counted(Expr term) {
+  static @Nullable Expr counted(Expr term) {
     if (Const.is(term, 0) || Const.is(term, 1)) {
       return Exprs.convert(term, Prim.BOOL);
     }

@@ -1,6 +1,5 @@
 package dev.loopopt.vector;
 
-import dev.loopopt.analysis.Polynomial;
 import dev.loopopt.analysis.Reductions;
 import dev.loopopt.ir.Apply;
 import dev.loopopt.ir.Body;
@@ -32,8 +31,7 @@ final class Filter implements Strategy {
   private final List<IndexFunction> derived = new ArrayList<>();
   private final List<Var> state = new ArrayList<>();
 
-  /** The loads that vectors can make ahead of every iteration's stores. */
-  private final List<Stmt.Load> early = new ArrayList<>();
+  private final EarlyLoads early;
 
   /** The variables of the loop that are not known ahead. */
   private final Set<Var> late;
@@ -43,9 +41,8 @@ final class Filter implements Strategy {
   private Filter(Loop loop) {
     this.loop = loop;
     this.divergence = new Divergence(loop, List.of(loop.index()));
-    this.late = Walk.defined(loop);
-    late.remove(loop.index());
-    findEarlyLoads();
+    this.early = new EarlyLoads(loop);
+    this.late = new HashSet<>(early.late());
     Expr effect = effect(loop.body());
     for (Var carried : loop.carried()) {
       Expr next = Reductions.next(loop, carried);
@@ -68,33 +65,12 @@ final class Filter implements Strategy {
   /** Null unless the data decides which iterations have an effect. */
   static @Nullable Filter of(Loop loop) {
     Filter filter = new Filter(loop);
-    for (Stmt.Load load : filter.early) {
+    for (Stmt.Load load : filter.early.all()) {
       if (filter.wanted.uses(load.result()) && filter.divergence.varies(load.index())) {
         return filter;
       }
     }
     return null;
-  }
-
-  private void findEarlyLoads() {
-    Set<Expr> stored = new HashSet<>();
-    for (Stmt statement : loop.body().statements()) {
-      if (Exits.guardsAccesses(statement, loop)) {
-        return;
-      }
-      if (statement instanceof Stmt.Load load
-          && !stored.contains(load.array())
-          && IndexFunction.covers(loop, load.index())
-          && Polynomial.of(load.index()).stride(loop.index()).isPresent()
-          && !load.array().usesAny(late)
-          && (Vectors.isFull(load.when()) || !(load.when().usesAny(late) || loop.hasBreak()))) {
-        early.add(load);
-        late.remove(load.result());
-      }
-      for (Stmt.Store store : Walk.all(statement, Stmt.Store.class)) {
-        stored.add(store.array());
-      }
-    }
   }
 
   /** Where the statements store or leave. */
@@ -209,16 +185,18 @@ final class Filter implements Strategy {
     return out.build();
   }
 
-  private Body neededLoads() {
-    Set<Var> needed = new HashSet<>(wanted.vars());
-    List<Stmt> loads = new ArrayList<>();
-    for (int k = early.size() - 1; k >= 0; k--) {
-      if (needed.contains(early.get(k).result())) {
-        loads.add(0, early.get(k));
-        needed.addAll(early.get(k).when().vars());
-      }
-    }
-    return new Body(loads, List.of());
+  /** Holds in every iteration that might have an effect. */
+  Expr wanted() {
+    return wanted;
+  }
+
+  /** The carried values that follow from the index alone. */
+  List<IndexFunction> derived() {
+    return derived;
+  }
+
+  Body neededLoads() {
+    return early.neededBy(wanted);
   }
 
   private static Expr firstIndex(Expr bits, Stage stage) {
