@@ -11,7 +11,7 @@ final class Segments {
 
   /** Initializes the JDK's classes for heap segments, which on a full stack would fail for good. */
   static void prepare() {
-    var _ = of(new byte[0]);
+    var unused = of(new byte[0]);
   }
 
   static MemorySegment of(byte @Nullable [] array) {
