@@ -267,8 +267,9 @@
         <activeByDefault>true</activeByDefault>
       </activation>
       <properties>
-        <!-- Enums hold lambdas and index tables, and IR nodes are compared by identity. -->
-        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ImmutableEnumChecker:OFF -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:IdentityHashMapUsage:OFF -XepOpt:NullAway:AnnotatedPackages=dev.loopopt,samples -XepOpt:NullAway:JSpecifyMode=true</errorprone>
+        <!-- Enums hold lambdas and index tables, IR nodes are compared by identity, and on JDK 17 the
+             formatter cannot read unnamed variables. -->
+        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ImmutableEnumChecker:OFF -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:IdentityHashMapUsage:OFF -Xep:UnnamedVariable:OFF -XepOpt:NullAway:AnnotatedPackages=dev.loopopt,samples -XepOpt:NullAway:JSpecifyMode=true</errorprone>
       </properties>
       <build>
         <plugins>
