@@ -31,7 +31,7 @@ class LimitsIT {
           repeat(70, k -> "double v" + k + " = a[" + k + "];")
               + LOOP.formatted("b[i] = 0" + repeat(70, k -> " + v" + k) + ";"),
           "almostTooLongToCompile",
-          LOOP.formatted("a[i] += b[i];") + "b[0] += 1;".repeat(990),
+          LOOP.formatted("a[i] += b[i];") + "b[0] += 1;".repeat(1120),
           "almostTooLongToLoad",
           LOOP.formatted("a[i] += b[i];") + "b[0] += 1;".repeat(8170),
           "manyLoops",

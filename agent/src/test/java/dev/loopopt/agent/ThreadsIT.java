@@ -12,13 +12,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import programs.Crowd;
-import programs.Scenarios;
+import programs.Extremes;
 
 /** Loops that share their iterations among threads, in JVMs that must also exit. */
 class ThreadsIT {
   private static final String FORCED = "compile=always,threads=3,passes=+parallelize";
   private static final String CROWD = Crowd.class.getName();
-  private static final String SCENARIOS = Scenarios.class.getName();
+  private static final String EXTREMES = Extremes.class.getName();
 
   @ParameterizedTest
   @ValueSource(strings = {"on", "off"})
@@ -36,10 +36,11 @@ class ThreadsIT {
   @ParameterizedTest
   @ValueSource(strings = {"isolatedLoaders", "nearlyFullStack"})
   void theProgramSeesNoDifference(String scenario, @TempDir Path folder) throws Exception {
-    String expected = Launch.of(folder, "-Dloaders=2", SCENARIOS, scenario).output();
+    String expected = Launch.of(folder, "-Dloaders=2", EXTREMES, scenario).output();
     String agent = agent(FORCED + ",includes=*#multiply");
-    Launch launch = Launch.of(folder, agent, "-Dloaders=2", SCENARIOS, scenario);
-    assertEquals(expected, launch.output());
+    Launch launch = Launch.of(folder, agent, "-Dloaders=2", EXTREMES, scenario);
+    // The first word is the outcome. Measures of memory follow it.
+    assertEquals(expected.split(" ", 2)[0], launch.output().split(" ", 2)[0]);
     assertTrue(usedThreads(launch, "multiply"), launch.report().text());
   }
 

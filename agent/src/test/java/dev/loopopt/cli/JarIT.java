@@ -96,7 +96,7 @@ class JarIT {
   @Test
   void theReportSaysWhereNativeAccessWouldHaveHelped() throws Exception {
     assumeTrue(NativeBackend.leastTarget().isPresent());
-    String agent = "-javaagent:" + jar + "=verbose=2,report=" + report;
+    String agent = "-javaagent:" + jar + "=passes=-branch-free,verbose=2,report=" + report;
     Process program = Outcome.jvm(agent, "-cp", Fixtures.classes(), "programs.cli.Vowels").start();
     try (BufferedReader remarks = program.errorReader(UTF_8)) {
       String remark =

@@ -246,7 +246,8 @@ final class Gather extends Cloner {
       Stmt.Call allocation =
           value.type().isReference()
               ? Helpers.call(Copies.class, "rows", descriptor, Exprs.length(objects))
-              : Helpers.call(NewArrays.class, "allocate", descriptor, Exprs.length(objects));
+              : Helpers.call(
+                  NewArrays.class, "allocate", descriptor, Exprs.length(objects), Const.of(0));
       Expr array = out.let("column", Exprs.apply(Op.AS, type, out.add(allocation).get(0)));
       arrays.add(array);
       end = Exprs.min(end, Exprs.length(array));

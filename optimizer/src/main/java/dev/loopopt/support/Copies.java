@@ -11,6 +11,11 @@ public final class Copies {
 
   /** The characters of a {@code String}, or the elements of an {@code ArrayList}. */
   public static @Nullable Object contents(Object source) {
+    long bytes =
+        source instanceof String text ? 2L * text.length() : 8L * ((ArrayList<?>) source).size();
+    if (!Heap.hasRoom(bytes)) {
+      return null;
+    }
     try {
       return source instanceof String text ? text.toCharArray() : ((ArrayList<?>) source).toArray();
     } catch (OutOfMemoryError full) {
@@ -22,7 +27,9 @@ public final class Copies {
   public static @Nullable Object rows(int descriptor, int length) {
     Object row = NewArrays.allocate(descriptor, 0, 0);
     try {
-      return row == null ? null : Array.newInstance(row.getClass(), length);
+      return row == null || !Heap.hasRoom(8L * length)
+          ? null
+          : Array.newInstance(row.getClass(), length);
     } catch (OutOfMemoryError full) {
       return null;
     }

@@ -8,12 +8,15 @@ import dev.loopopt.analysis.Induction;
 import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Verifier;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.options.Options;
 import dev.loopopt.options.Pass;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +75,7 @@ public final class Pipeline {
     Body exposed = options.allows(Pass.PEEL) ? WrapAround.run(ordered) : ordered;
     return exposed == ordered
         ? new Result(ordered, List.of())
-        : new Result(finish(Pass.PEEL, body, exposed, Aliasing.ANY), List.of(Pass.PEEL));
+        : new Result(finish(Pass.PEEL, body, exposed, Aliasing.ANY, facts), List.of(Pass.PEEL));
   }
 
   /** For a guarded body. It may add guards to the scope's facts. */
@@ -81,7 +84,8 @@ public final class Pipeline {
     if (tabulated == body) {
       return run(ENABLING, body, scope);
     }
-    Result rest = run(ENABLING, finish(Pass.HOIST, body, tabulated, Aliasing.DISTINCT), scope);
+    Result rest =
+        run(ENABLING, finish(Pass.HOIST, body, tabulated, Aliasing.DISTINCT, scope.facts()), scope);
     return new Result(rest.body(), Ranges.plus(rest.passes(), Pass.HOIST));
   }
 
@@ -99,7 +103,7 @@ public final class Pipeline {
       if (options.allows(pass) && (forced || step.byDefault())) {
         Body changed = apply(pass, forced, current, scope);
         if (changed != current) {
-          current = finish(pass, current, changed, Aliasing.DISTINCT);
+          current = finish(pass, current, changed, Aliasing.DISTINCT, scope.facts());
           fired.add(pass);
         }
       }
@@ -152,16 +156,19 @@ public final class Pipeline {
     };
   }
 
-  private Body finish(Pass pass, Body before, Body changed, Aliasing aliasing) {
-    assert isValid(pass.label(), before, changed);
+  private Body finish(Pass pass, Body before, Body changed, Aliasing aliasing, Facts facts) {
+    assert isValid(pass.label(), before, changed, facts);
     Body tidy = Simplify.run(changed, aliasing);
-    assert isValid("simplify after " + pass.label(), before, tidy);
+    assert isValid("simplify after " + pass.label(), before, tidy, facts);
     trace.accept(pass.label(), tidy);
     return tidy;
   }
 
-  private static boolean isValid(String stage, Body before, Body after) {
-    Verifier.verify(stage, after, Walk.free(before));
+  /** A pass may bring in invariants of its own, such as scratch arrays. */
+  private static boolean isValid(String stage, Body before, Body after, Facts facts) {
+    Set<Var> inScope = new HashSet<>(Walk.free(before));
+    Walk.free(after).stream().filter(facts::isInvariant).forEach(inScope::add);
+    Verifier.verify(stage, after, inScope);
     return true;
   }
 }
