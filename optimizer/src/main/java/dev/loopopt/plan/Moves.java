@@ -7,6 +7,8 @@ import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.options.Pass;
+import dev.loopopt.remark.Cause;
+import dev.loopopt.remark.Declined;
 import dev.loopopt.transform.Abreast;
 import dev.loopopt.transform.Aliasing;
 import dev.loopopt.transform.Carry;
@@ -143,13 +145,26 @@ final class Moves {
       case JAM -> Jam.run(loop, JAM_FACTOR, scope, group -> group);
       case WIDE_JAM -> Jam.run(loop, 2 * JAM_FACTOR, scope, group -> group);
       case SKEW -> Jam.run(loop, JAM_FACTOR, scope, group -> Skew.by(group, 1));
-      case DISTRIBUTE -> Distribute.fully(loop, scope, entry);
+      case DISTRIBUTE -> distribute(loop, scope);
       case MERGE_CALLS -> Objects.requireNonNull(calls).merged(best.body(), loop, scope);
     };
   }
 
   Body link(Body body) {
     return calls == null ? Normalize.inTiles(body, Scope.top(entry)) : calls.link(body);
+  }
+
+  /** Splitting off a loop that only counts would have the same nest searched a second time. */
+  private Body distribute(Loop loop, Scope scope) {
+    Body pieces = Distribute.fully(loop, scope, entry);
+    if (!Loops.isInnermost(loop)
+        && pieces.statements().stream()
+                .filter(piece -> Walk.writes(piece) || Walk.all(piece, Loop.class).size() > 1)
+                .count()
+            < 2) {
+      throw new Declined(Cause.DEPENDENCE, "its statements depend on each other", loop.line());
+    }
+    return pieces;
   }
 
   private Body splitOffEnds(Loop loop, Place place) {

@@ -28,10 +28,16 @@ public final class Planner {
   /** The estimated gain below which a kernel is not worth the risk of a wrong estimate. */
   private static final double MIN_GAIN = 1.25;
 
-  /** Nests below this size are not planned, and those below the next may yet gain when larger. */
+  /** Nests below this size are not planned. */
   private static final double MIN_SIZE = 32;
 
-  private static final double SMALL_SIZE = 4096;
+  /** Below these sizes a nest, or a single loop, may yet gain when it is larger. */
+  private static final double SMALL_NEST = 4096;
+
+  private static final double SMALL_LOOP = 256;
+
+  /** How much larger it must be then. Each new attempt has HotSpot compile the method again. */
+  private static final double GROWTH = 6;
 
   private final Routine lifted;
   private final Environment environment;
@@ -106,8 +112,9 @@ public final class Planner {
     double gain = original / (best.cycles() + overhead);
     boolean forced = options.compileAlways() || applied.stream().anyMatch(options::forces);
     if (gain < MIN_GAIN && !forced) {
-      if (mayWait && size < SMALL_SIZE) {
-        return new Plan.Wait(gate.from(4 * size));
+      boolean isNest = Walk.all(guarded, Loop.class).size() > 1;
+      if (mayWait && size < (isNest ? SMALL_NEST : SMALL_LOOP)) {
+        return new Plan.Wait(gate.from(GROWTH * size));
       }
       Declined obstacle = scheduler.obstacle();
       throw obstacle != null

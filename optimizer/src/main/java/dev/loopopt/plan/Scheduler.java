@@ -120,7 +120,8 @@ final class Scheduler {
 
   /** The better of {@code best} and what the move leads to. */
   private Schedule attempt(Move move, Loop loop, Place place, Set<Move> allowed, Schedule best) {
-    if (!isEnabled(move)
+    if (best.cycles() < NEGLIGIBLE * originalCycles
+        || !isEnabled(move)
         || !moves.suits(move, loop, place, best)
         || attempts++ >= MAX_ATTEMPTS
         || Budget.isHalfSpent()) {

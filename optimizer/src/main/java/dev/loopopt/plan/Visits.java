@@ -42,6 +42,9 @@ final class Visits {
   private final List<Point> points;
   private final Map<Var, Double> meanTrips;
 
+  /** Every move that is tried on a loop asks for these again. */
+  private final Map<Loop.@Nullable Range, Visits> insides = new HashMap<>();
+
   private Visits(Facts facts, boolean useObserved, List<Point> points, Map<Var, Double> meanTrips) {
     this.facts = facts;
     this.useObserved = useObserved;
@@ -85,6 +88,15 @@ final class Visits {
 
   Visits inside(Loop loop) {
     Loop.Range range = Cap.isLimit(loop) ? null : loop.range();
+    Visits known = insides.get(range);
+    if (known == null) {
+      known = inside(range);
+      insides.put(range, known);
+    }
+    return known;
+  }
+
+  private Visits inside(Loop.@Nullable Range range) {
     List<Point> inner = new ArrayList<>();
     double iterations = 0;
     for (int i = 0; i < POINTS; i++) {

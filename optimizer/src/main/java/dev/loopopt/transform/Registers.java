@@ -29,7 +29,16 @@ final class Registers {
    * @return the loop's results, then the location's last value
    */
   static List<Expr> promote(Loop loop, Predicate<Stmt> touches, Expr initial, Builder out) {
-    Body threaded = new Registers(touches).thread(Body.of(loop), initial, false);
+    return promote(loop, List.of(touches), List.of(initial), out);
+  }
+
+  /** The same for several locations, whose last values follow the loop's results in this order. */
+  static List<Expr> promote(
+      Loop loop, List<Predicate<Stmt>> touches, List<Expr> initial, Builder out) {
+    Body threaded = Body.of(loop);
+    for (int i = 0; i < touches.size(); i++) {
+      threaded = new Registers(touches.get(i)).thread(threaded, initial.get(i), false);
+    }
     return new Cloner() {
       @Override
       public void statement(Stmt source, Builder copy) {

@@ -16,6 +16,7 @@ import dev.loopopt.ir.Walk;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Keeps an array element that a loop revisits in a carried value.
@@ -29,6 +30,13 @@ import java.util.Set;
  * written only if the loop would have done so.
  */
 public final class ScalarReplace {
+  /** The references to one element, and when the loop is sure to read it and to store it. */
+  private record Element(List<Reference> references, Expr read, Expr stored) {
+    boolean isTouchedBy(Stmt statement) {
+      return references.stream().anyMatch(reference -> reference.access().equals(statement));
+    }
+  }
+
   private ScalarReplace() {}
 
   /** Replaces in every loop of the body, inner loops first. */
@@ -43,11 +51,16 @@ public final class ScalarReplace {
     }
     Dependences dependences = new Dependences(loop, scope);
     Set<Var> local = Walk.defined(loop);
+    List<Element> elements = new ArrayList<>();
+    List<Reference> seen = new ArrayList<>();
     for (Reference candidate : dependences.references()) {
       Stmt.Access access = candidate.access();
-      if (access.array().usesAny(local) || access.index().usesAny(local)) {
+      if (access.array().usesAny(local)
+          || access.index().usesAny(local)
+          || seen.stream().anyMatch(candidate::isAt)) {
         continue;
       }
+      seen.add(candidate);
       List<Reference> same = new ArrayList<>();
       List<Reference> others = new ArrayList<>();
       for (Reference other : dependences.references()) {
@@ -55,10 +68,10 @@ public final class ScalarReplace {
       }
       Expr read = reached(same, false, loop, local);
       if (!read.equals(Const.FALSE) && isAlone(same, others, dependences)) {
-        return replace(loop, scope, same, read, reached(same, true, loop, local));
+        elements.add(new Element(same, read, reached(same, true, loop, local)));
       }
     }
-    return Body.of(loop);
+    return elements.isEmpty() ? Body.of(loop) : replace(loop, scope, elements);
   }
 
   private static boolean isAlone(List<Reference> same, List<Reference> others, Dependences all) {
@@ -102,23 +115,35 @@ public final class ScalarReplace {
     return loop.isCounted() ? Exprs.lt(loop.counted().from(), loop.counted().to()) : Const.TRUE;
   }
 
-  private static Body replace(
-      Loop loop, Scope scope, List<Reference> same, Expr read, Expr stored) {
-    Stmt.Access access = same.get(0).access();
+  private static Body replace(Loop loop, Scope scope, List<Element> elements) {
     Builder out = new Builder();
-    Var before = new Var(access.type(), "element");
-    out.add(
-        new Stmt.Load(before, access.array(), access.index(), tighten(read, scope), access.line()));
+    List<Expr> before = new ArrayList<>();
+    List<Predicate<Stmt>> touches = new ArrayList<>();
+    for (Element element : elements) {
+      Stmt.Access access = element.references.get(0).access();
+      Var value = new Var(access.type(), "element");
+      out.add(
+          new Stmt.Load(
+              value, access.array(), access.index(), tighten(element.read, scope), access.line()));
+      before.add(value);
+      touches.add(element::isTouchedBy);
+    }
     Builder promoted = new Builder();
-    Registers.promote(
-        loop, s -> same.stream().anyMatch(r -> r.access().equals(s)), before, promoted);
+    Registers.promote(loop, touches, before, promoted);
+    // An element that is now in a register may be the index of another.
     Body rest = Simplify.run(Body.of(promoted.build().statements().get(0)), Aliasing.DISTINCT);
     List<Expr> results = out.addAll(Loops.each(rest, scope, ScalarReplace::in));
-    if (same.stream().anyMatch(Reference::writes)) {
-      Expr after = results.get(loop.results().size());
-      Expr when =
-          stored.equals(Const.FALSE) ? Registers.differ(before, after) : tighten(stored, scope);
-      out.add(new Stmt.Store(access.array(), access.index(), after, when, access.line()));
+    for (int i = 0; i < elements.size(); i++) {
+      Element element = elements.get(i);
+      if (element.references.stream().anyMatch(Reference::writes)) {
+        Stmt.Access access = element.references.get(0).access();
+        Expr after = results.get(loop.results().size() + i);
+        Expr when =
+            element.stored.equals(Const.FALSE)
+                ? Registers.differ(before.get(i), after)
+                : tighten(element.stored, scope);
+        out.add(new Stmt.Store(access.array(), access.index(), after, when, access.line()));
+      }
     }
     return out.build(results.subList(0, loop.results().size()));
   }
