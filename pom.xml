@@ -383,5 +383,31 @@
         <defaultGoal>package</defaultGoal>
       </build>
     </profile>
+
+    <!-- `mvn -q -Plibraries` times jobs on libraries, and counts why loops were missed. -->
+    <profile>
+      <id>libraries</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <program>dev.loopopt.benchmarks.Misses</program>
+        <skipProgram>false</skipProgram>
+      </properties>
+      <build>
+        <defaultGoal>package</defaultGoal>
+      </build>
+    </profile>
+
+    <!-- `mvn -q -Pchoices` checks the cost model against timings. -->
+    <profile>
+      <id>choices</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <program>dev.loopopt.benchmarks.Choices</program>
+        <skipProgram>false</skipProgram>
+      </properties>
+      <build>
+        <defaultGoal>package</defaultGoal>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -18,15 +18,23 @@ public record Timing(long nanoseconds, long hash) {
     Size size = Size.valueOf(args[0].toUpperCase(Locale.ROOT));
     for (String name : Arrays.copyOfRange(args, 2, args.length)) {
       Job job = Sample.valueOf(name.toUpperCase(Locale.ROOT)).prepare(size);
-      Timing timing = of(job, Double.parseDouble(args[1]));
-      System.out.println(timing.nanoseconds + " " + timing.hash);
+      System.out.println(of(job, Double.parseDouble(args[1])).line());
     }
   }
 
-  /** Reads a line that {@link #main} printed. */
+  public String line() {
+    return nanoseconds + " " + hash;
+  }
+
+  /** Reads a {@link #line}. */
   public static Timing parse(String line) {
     String[] fields = line.strip().split(" ", -1);
     return new Timing(Long.parseLong(fields[0]), Long.parseLong(fields[1]));
+  }
+
+  /** How many times faster this is than the other. */
+  public double gainOver(Timing other) {
+    return (double) other.nanoseconds / nanoseconds;
   }
 
   /** Repeats the job for the given time, and at least once. */

@@ -1,10 +1,6 @@
 package dev.loopopt.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import samples.Sample;
@@ -34,23 +30,13 @@ public final class Demo extends Comparison {
     Timing optimized = time(Variant.NATIVE);
     System.out.printf(
         "  with loopopt  %12.3f ms  (%.1fx)%n",
-        optimized.nanoseconds() / 1e6, (double) stock.nanoseconds() / optimized.nanoseconds());
+        optimized.nanoseconds() / 1e6, optimized.gainOver(stock));
     boolean equal = stock.hash() == optimized.hash();
     System.out.println(equal ? "  results are equal" : "  RESULTS DIFFER");
     return equal ? 0 : 1;
   }
 
   private Timing time(Variant variant) throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>(List.of(java.toString()));
-    command.addAll(variant.flags(agent));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Timing.class.getName()));
-    command.addAll(List.of(size.name(), SECONDS, sample.name()));
-    Process jvm =
-        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-    String output = new String(jvm.getInputStream().readAllBytes(), UTF_8);
-    if (jvm.waitFor() != 0) {
-      throw new IOException(String.join(" ", command) + " failed: " + output);
-    }
-    return Timing.parse(output);
+    return fork(variant.flags(agent), Timing.class, size.name(), SECONDS, sample.name());
   }
 }

@@ -10,14 +10,14 @@ enum Variant {
   BYTECODE,
   NATIVE;
 
-  List<String> flags(Path agent) {
+  List<String> flags(Path agent, String... options) {
     // Page faults on a fresh heap would otherwise count as the job's time.
     List<String> flags = new ArrayList<>(List.of("-Xms512m", "-Xmx2g", "-XX:+AlwaysPreTouch"));
     // JMH uses Unsafe, and each fork would say so in the middle of the table.
     flags.addAll(
         List.of("-XX:+IgnoreUnrecognizedVMOptions", "--sun-misc-unsafe-memory-access=allow"));
     if (this != STOCK) {
-      flags.add("-javaagent:" + agent);
+      flags.add("-javaagent:" + agent + "=" + String.join(",", options));
     }
     if (this == NATIVE) {
       flags.add("--enable-native-access=ALL-UNNAMED");
