@@ -34,6 +34,7 @@ final class CostModel {
   private static final double JAVA_CALL = 30;
   private static final double LOOP_ENTRY = 3;
   private static final double BRANCH = 1.5;
+  private static final double SPILL = 1.2;
   private static final double SITE = 30;
   private static final double ROW = 3;
   private static final double HASHED_ROW = 10;
@@ -162,7 +163,8 @@ final class CostModel {
               + scalarTrips * busy
               + (trips - scalarTrips) * slowest(UNROLLED * busy / lanes, memory));
     }
-    return entries * LOOP_ENTRY + iterations * slowest(Math.max(busy, waiting), memory);
+    double spilling = inNative ? 0 : SPILL * HotSpot.spills(loop);
+    return entries * LOOP_ENTRY + iterations * slowest(Math.max(busy, waiting) + spilling, memory);
   }
 
   /** Two resources never overlap perfectly. */

@@ -3,6 +3,7 @@ package dev.loopopt.plan;
 import dev.loopopt.analysis.Polynomial;
 import dev.loopopt.analysis.Reductions;
 import dev.loopopt.ir.Apply;
+import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Prim;
@@ -12,6 +13,7 @@ import dev.loopopt.ir.Walk;
 import dev.loopopt.transform.Stages;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,6 +24,9 @@ enum HotSpot {
   JDK_25(68);
 
   private static final int VECTOR_BYTES = 32;
+
+  /** Those that are left beside the thread, the stack, the counter and two temporaries. */
+  private static final int INTEGER_REGISTERS = 11;
 
   private final int maxSize;
 
@@ -56,6 +61,20 @@ enum HotSpot {
     return isBare || Stages.ACCESS_SIZE * accesses.size() + operations > maxSize
         ? 1
         : VECTOR_BYTES / accesses.get(0).type().lane().bytes();
+  }
+
+  /** How many of the arrays and integers that live through a scalar loop find no register. */
+  static int spills(Loop loop) {
+    Set<Expr> live = new HashSet<>(loop.carried());
+    Set<Var> local = Walk.defined(loop);
+    Walk.all(loop, Stmt.Access.class).forEach(access -> live.add(access.array()));
+    for (Apply operation : operations(loop)) {
+      operation.args().stream()
+          .filter(arg -> !(arg instanceof Const) && !arg.usesAny(local))
+          .forEach(live::add);
+    }
+    live.removeIf(value -> value.type() instanceof Prim type && type.isFloating());
+    return Math.max(0, live.size() - INTEGER_REGISTERS);
   }
 
   /** Whether it would vectorize the loop if that were small, and all its indices the same. */

@@ -4,9 +4,13 @@ import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Budget;
 import dev.loopopt.ir.Builder;
+import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Routine;
+import dev.loopopt.ir.Stmt;
+import dev.loopopt.ir.Type;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.options.Options;
@@ -18,6 +22,7 @@ import dev.loopopt.transform.Pipeline;
 import dev.loopopt.transform.Simplify;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +32,14 @@ import java.util.Set;
 public final class Planner {
   /** The estimated gain below which a kernel is not worth the risk of a wrong estimate. */
   private static final double MIN_GAIN = 1.25;
+
+  /** In a brief run, the entries and remainders of loops outweigh what the estimates know. */
+  private static final double MIN_GAIN_WHEN_BRIEF = 2.2;
+
+  private static final double BRIEF_CYCLES = 8000;
+
+  /** A gain that is as good as none, and no loss. */
+  private static final double EVEN = 0.9;
 
   /** Nests below this size are not planned. */
   private static final double MIN_SIZE = 32;
@@ -77,7 +90,10 @@ public final class Planner {
         new Pipeline(options, (pass, body) -> environment.trace().accept(pass, lifted.with(body)));
     Set<Pass> applied = EnumSet.noneOf(Pass.class);
     Body guarded = new Guards(lifted, prelude, environment).establish(pipeline, applied);
-    top = new Place(top.scope(), top.visits().supposing(starts, lowerBounds(guarded)));
+    top =
+        new Place(
+            top.scope(),
+            top.visits().supposing(withCursors(starts, guarded), lowerBounds(guarded)));
     Gate gate = new Gate(lifted, guarded, prelude, top);
     double size = gate.size(top.visits());
     boolean mayWait = environment.live() != null && !options.compileAlways();
@@ -111,8 +127,11 @@ public final class Planner {
     double overhead = costs.entry(top);
     double gain = original / (best.cycles() + overhead);
     boolean forced = options.compileAlways() || applied.stream().anyMatch(options::forces);
-    if (gain < MIN_GAIN && !forced) {
-      boolean isNest = Walk.all(guarded, Loop.class).size() > 1;
+    boolean isNest = Walk.all(guarded, Loop.class).size() > 1;
+    // The agent times a kernel of so small a gain against its loop.
+    boolean worthRacing = mayWait && !isNest && size >= SMALL_LOOP && gain > EVEN && dispatches();
+    double needed = original < BRIEF_CYCLES ? MIN_GAIN_WHEN_BRIEF : MIN_GAIN;
+    if (gain < needed && !forced && !worthRacing) {
       if (mayWait && size < (isNest ? SMALL_NEST : SMALL_LOOP)) {
         return new Plan.Wait(gate.from(GROWTH * size));
       }
@@ -129,6 +148,43 @@ public final class Planner {
     Routine test =
         forced || mayWait ? gate.from(threshold) : gate.fromTypical(threshold, best.body());
     return new Plan.Kernel(test, kernel, passes, prelude.purposes(), gain);
+  }
+
+  /**
+   * Starts the cursors that are kept in fields at zero. The program has run on since it offered the
+   * live objects, so an iterator is seen at its end.
+   */
+  private Map<Var, Expr> withCursors(Map<Var, Expr> starts, Body body) {
+    Map<Var, Expr> all = new HashMap<>(starts);
+    Set<Var> lowerBounds = lowerBounds(body);
+    for (Stmt.PutField put : Walk.all(body, Stmt.PutField.class)) {
+      for (Stmt read : prelude.statements()) {
+        if (read instanceof Stmt.GetField get
+            && get.field().equals(put.field())
+            && lowerBounds.contains(get.result())) {
+          all.put(get.result(), Const.zero(get.result().type()));
+        }
+      }
+    }
+    return all;
+  }
+
+  /**
+   * Whether the loop calls one of the application's classes behind a guard. If it meets others too,
+   * HotSpot makes a real call in each iteration, which no estimate can know.
+   */
+  private boolean dispatches() {
+    for (Stmt statement : prelude.statements()) {
+      if (statement instanceof Stmt.Check check
+          && check.condition().is(Op.HAS_CLASS)
+          && check.condition().arg(1).type() instanceof Type.Instance type) {
+        Class<?> receiver = type.loaded();
+        if (receiver != null && receiver.getClassLoader() != null) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** The variables that only ever start a range. */

@@ -26,6 +26,7 @@ import dev.loopopt.remark.Remark;
 import dev.loopopt.support.Team;
 import dev.loopopt.vector.NativeBackend;
 import java.lang.invoke.MethodHandle;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,11 @@ record Compilation(Options options, Remark.Place place, Members members, NativeC
     Plan plan =
         Planner.plan(lifted, EntryValues.of(lifted, slots, host.flow(), host.loop()), environment);
     Progress progress =
-        new Progress(host.counters(), depth(lifted.body()) > 1, host.loop().innermost());
+        new Progress(
+            host.counters(),
+            depth(lifted.body()) > 1,
+            host.loop().innermost(),
+            iterator(arguments));
     MethodHandle gate = KernelLoader.load(plan.gate(), members, null);
     if (!(plan instanceof Plan.Kernel kernel)) {
       Declined why = new Declined(Cause.TOO_SMALL, "too few iterations so far", 0);
@@ -83,6 +88,15 @@ record Compilation(Options options, Remark.Place place, Members members, NativeC
 
   private void show(String title, String text) {
     Journal.print(place + " " + title + "\n" + text);
+  }
+
+  private static int iterator(List<@Nullable Object> arguments) {
+    for (int i = 0; i < arguments.size(); i++) {
+      if (arguments.get(i) instanceof Iterator) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   private static int depth(Body body) {

@@ -5,6 +5,7 @@ import dev.loopopt.agent.log.Journal;
 import dev.loopopt.options.Options;
 import dev.loopopt.vector.NativeBackend;
 import dev.loopopt.vector.Target;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ final class NativeCode {
 
   NativeCode(Options options, Journal journal) {
     Options.Native mode = options.nativeCode();
+    boolean searches = false;
     if (mode == Options.Native.OFF || Runtime.version().feature() < FIRST_JDK) {
       found.complete(Optional.empty());
     } else if (mode == Options.Native.AUTO && !isGranted()) {
@@ -32,8 +34,10 @@ final class NativeCode {
       }
       found.complete(Optional.empty());
     } else {
-      Daemons.start("linker", () -> search(journal));
+      searches = true;
     }
+    boolean search = searches;
+    Daemons.start("preparer", () -> prepare(search, journal));
   }
 
   @Nullable NativeBackend backend() {
@@ -43,6 +47,18 @@ final class NativeCode {
   /** The target that only the grant is missing for, if anybody will read of it. */
   @Nullable Target withheld() {
     return withheld;
+  }
+
+  private void prepare(boolean search, Journal journal) {
+    if (search) {
+      search(journal);
+    }
+    try {
+      Preloader.load(Preloader.OPTIMIZER);
+      Preloader.load(backend() == null ? List.of() : Preloader.MACHINE_CODE);
+    } catch (RuntimeException | Error e) {
+      journal.fault("loading the compiler's classes", e);
+    }
   }
 
   private void search(Journal journal) {

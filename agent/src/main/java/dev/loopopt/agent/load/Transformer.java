@@ -64,6 +64,9 @@ public final class Transformer implements ClassFileTransformer {
         return null;
       }
       ClassScan scan = new ClassScan(bytes);
+      if (scan.isPromising() && table.isEmpty()) {
+        services.expectKernels();
+      }
       wanted =
           wanted || scan.isPromising() || services.wantsAtLoad(className) || isAffordable(scan);
       return wanted && !scan.methods().isEmpty() && !yieldsToDebugger()

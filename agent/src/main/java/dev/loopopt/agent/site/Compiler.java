@@ -5,7 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the handles that a site calls. */
 public interface Compiler {
-  /** Says that a loop is hot, so that slow preparations can start in the background. */
+  /**
+   * Says that a loop is hot or soon may be, so that slow preparations can start in the background.
+   */
   void warmUp();
 
   /**

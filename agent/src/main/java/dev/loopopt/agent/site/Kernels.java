@@ -63,10 +63,7 @@ final class Kernels {
     recompiles = earlier == null ? 0 : earlier.recompiles;
     progress = added.progress();
     gate = added.gate();
-    doubtful =
-        !always
-            && added.gain() < SURE_GAIN
-            && (progress.innermost() || !progress.counters().isEmpty());
+    doubtful = !always && added.gain() < SURE_GAIN && progress.showsEntries();
     chain = dispatch.chain(versions, outcome.runs(), dispatch.telling(this::failed, false));
     steady = dispatch.gated(added.gate(), chain);
     watched = always ? steady : dispatch.gated(added.gate(), dispatch.watched(chain, this::ran));
@@ -97,10 +94,8 @@ final class Kernels {
       }
     } else if (doubtful && trial == null && now - born > MATURE_NANOS) {
       doubtful = false;
-      Progress.Counter counter = progress.innermost() ? null : progress.counters().get(0);
-      race = new Race(counter == null ? 0 : Integer.signum(counter.step()), now);
-      int position = counter == null ? 0 : counter.parameter();
-      MethodHandle referee = race.referee(dispatch.parameters().subList(0, position));
+      race = new Race(progress, now);
+      MethodHandle referee = race.referee(dispatch.parameters());
       site.retarget(this, dispatch.gated(gate, dispatch.when(referee, chain)));
     }
   }

@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nested whether an iteration holds loops of its own, inlined ones included
  * @param innermost whether the site is consulted only on entry
+ * @param iterator the position of an iterator among the parameters, or -1
  */
-public record Progress(List<Counter> counters, boolean nested, boolean innermost) {
+public record Progress(List<Counter> counters, boolean nested, boolean innermost, int iterator) {
   /** The iterations of a plain loop that repay a kernel call. */
   private static final double LEAST_PLAIN = 6;
 
@@ -36,6 +37,11 @@ public record Progress(List<Counter> counters, boolean nested, boolean innermost
       furthest = Math.max(furthest, Math.abs(moved));
     }
     return furthest;
+  }
+
+  /** Whether a visit that enters the loop can be told from one of a later iteration. */
+  boolean showsEntries() {
+    return innermost || !counters.isEmpty() || iterator >= 0;
   }
 
   /** Whether this many iterations are too few for this many calls. */

@@ -32,6 +32,10 @@ final class Race {
   private static final MethodHandle VISIT =
       Dispatch.find(Race.class, "visit", MethodType.methodType(boolean.class, int.class));
 
+  private static final MethodHandle VISIT_WITH =
+      Dispatch.find(Race.class, "visitWith", MethodType.methodType(boolean.class, Object.class));
+
+  private final Progress progress;
   private final long start;
   private final int direction;
   private volatile boolean kernelsTurn = true;
@@ -41,31 +45,40 @@ final class Race {
   private long turnStart;
   private double kernelRate;
 
-  /**
-   * Starts with the kernel's turn.
-   *
-   * @param direction the sign of an outer loop's step, or zero where every visit is an entry
-   */
-  Race(int direction, long now) {
-    this.direction = direction;
+  /** Starts with the kernel's turn. */
+  Race(Progress progress, long now) {
+    this.progress = progress;
+    direction =
+        progress.counters().isEmpty() ? 0 : Integer.signum(progress.counters().get(0).step());
     start = now;
     turnStart = now;
   }
 
-  /** Counts a visit and tells whose turn it is. It takes the parameters up to the counter. */
-  MethodHandle referee(List<Class<?>> beforeCounter) {
-    MethodHandle visit = VISIT.bindTo(this);
-    return direction == 0
-        ? MethodHandles.insertArguments(visit, 0, 0)
-        : MethodHandles.dropArguments(visit, 0, beforeCounter);
+  /** Counts a visit and tells whose turn it is. It takes the first of the site's parameters. */
+  MethodHandle referee(List<Class<?>> parameters) {
+    if (progress.innermost()) {
+      return MethodHandles.insertArguments(VISIT, 0, this, 0);
+    }
+    boolean counted = !progress.counters().isEmpty();
+    int position = counted ? progress.counters().get(0).parameter() : progress.iterator();
+    MethodHandle visit =
+        (counted ? VISIT : VISIT_WITH)
+            .bindTo(this)
+            .asType(MethodType.methodType(boolean.class, parameters.get(position)));
+    return MethodHandles.dropArguments(visit, 0, parameters.subList(0, position));
   }
 
   boolean visit(int counter) {
-    if (direction == 0 || Integer.compare(counter, lastCounter) != direction) {
+    if (progress.innermost() || Integer.compare(counter, lastCounter) != direction) {
       entries++;
     }
     lastCounter = counter;
     return kernelsTurn;
+  }
+
+  /** Each entry to a loop without a counter brings a new iterator. */
+  boolean visitWith(Object iterator) {
+    return visit(System.identityHashCode(iterator));
   }
 
   /** Ends the turn if it has lasted long enough. */

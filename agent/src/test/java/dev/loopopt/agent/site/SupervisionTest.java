@@ -3,6 +3,7 @@ package dev.loopopt.agent.site;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -19,7 +20,9 @@ class SupervisionTest {
   void aKernelLosesOnlyWhenItIsClearlySlower(
       int direction, int kernelMicros, Race.Result expected) {
     long now = 0;
-    Race race = new Race(direction, now);
+    List<Progress.Counter> counters =
+        direction == 0 ? List.of() : List.of(new Progress.Counter(0, 1, direction));
+    Race race = new Race(new Progress(counters, true, direction == 0, -1), now);
     Race.Result result = Race.Result.RUNNING;
     while (result == Race.Result.RUNNING) {
       boolean kernel = race.visit(0);
@@ -33,6 +36,23 @@ class SupervisionTest {
     assertEquals(expected, result);
   }
 
+  @Test
+  void aLoopOverAnIteratorIsTimedByItsEntries() {
+    long now = 0;
+    Race race = new Race(new Progress(List.of(), true, false, 0), now);
+    Race.Result result = Race.Result.RUNNING;
+    while (result == Race.Result.RUNNING) {
+      Object iterator = new Object();
+      boolean kernel = race.visitWith(iterator);
+      for (int i = 1; !kernel && i < 10; i++) {
+        race.visitWith(iterator);
+      }
+      now += kernel ? 500_000 : 1_000_000;
+      result = race.advance(now);
+    }
+    assertEquals(Race.Result.KERNEL_STAYS, result);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "false, 4, NO_PROGRESS",
@@ -41,7 +61,8 @@ class SupervisionTest {
     "true, 0, NO_PROGRESS"
   })
   void aKernelMustMakeProgress(boolean nested, int advance, Trial.Verdict expected) {
-    Trial trial = new Trial(new Progress(List.of(new Progress.Counter(0, 1, -2)), nested, true));
+    Trial trial =
+        new Trial(new Progress(List.of(new Progress.Counter(0, 1, -2)), nested, true, -1));
     Trial.Verdict verdict = Trial.Verdict.UNDECIDED;
     while (verdict == Trial.Verdict.UNDECIDED) {
       verdict = trial.count(new Object[] {new long[] {1, 1000 - advance}, 1000});
