@@ -28,6 +28,8 @@ final class Sampler implements Runnable {
   /** The heat at which a class without sites is worth retransforming. */
   private static final int PROMOTION_HEAT = 24;
 
+  private static final int PROMOTION_HALF_LIFE = 256;
+
   private static final int MAX_METHODS = 4096;
 
   private final Services services;
@@ -35,7 +37,9 @@ final class Sampler implements Runnable {
   private final Transformer transformer;
   private final Instrumentation instrumentation;
   private final Map<String, Heat> methodsWithoutSites = new HashMap<>();
-  private final Heat unexplained = new Heat(PROMOTION_HEAT);
+  private final Heat unexplained = new Heat(PROMOTION_HEAT, PROMOTION_HALF_LIFE);
+
+  private long round;
 
   Sampler(
       Services services,
@@ -66,6 +70,7 @@ final class Sampler implements Runnable {
         services.journal().fault("sampling", e);
       }
       previous = now;
+      round++;
       // Young programs are sampled often. A sample that took long buys a longer pause.
       long byAge = Math.min(Math.max((now - start) / 500, 8 * MILLI), 100 * MILLI);
       long cost = System.nanoTime() - now;
@@ -82,7 +87,7 @@ final class Sampler implements Runnable {
         explained |= credit(stack[i], depth++ == 0 ? 2 : 1, now, nanos) && depth == 1;
       }
     }
-    if (!explained && unexplained.add(2, now) && !table.isEmpty() && Stacks.hidesLoops(stack)) {
+    if (!explained && unexplained.add(2, round) && !table.isEmpty() && Stacks.hidesLoops(stack)) {
       for (Site site : table.all()) {
         site.countVisits();
       }
@@ -95,11 +100,11 @@ final class Sampler implements Runnable {
     boolean inLoop = false;
     for (Site site : sites) {
       if (site.loop().covers(frame)) {
-        site.sampled(weight, now, nanos);
+        site.sampled(weight, round, now, nanos);
         inLoop = true;
       }
     }
-    if (sites.isEmpty() && heatOf(frame).add(weight, now)) {
+    if (sites.isEmpty() && heatOf(frame).add(weight, round)) {
       services.queue().submit(new Promotion(frame, transformer, instrumentation));
     }
     return inLoop;
@@ -112,7 +117,7 @@ final class Sampler implements Runnable {
       if (methodsWithoutSites.size() == MAX_METHODS) {
         methodsWithoutSites.clear();
       }
-      heat = new Heat(PROMOTION_HEAT);
+      heat = new Heat(PROMOTION_HEAT, PROMOTION_HALF_LIFE);
       methodsWithoutSites.put(key, heat);
     }
     return heat;

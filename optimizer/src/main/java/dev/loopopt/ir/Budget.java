@@ -9,8 +9,8 @@ import java.util.function.Supplier;
  * It counts steps and not time, so that equal input gives equal output on any machine.
  */
 public final class Budget {
-  /** About nine times what the hardest sample takes. */
-  private static final long STEPS = 6_000_000;
+  /** Some tens of seconds for a cold JVM. An ordinary nest takes a fiftieth of it. */
+  public static final long STEPS = 6_000_000;
 
   private static final ThreadLocal<Budget> CURRENT = ThreadLocal.withInitial(Budget::new);
 
@@ -38,8 +38,8 @@ public final class Budget {
     }
   }
 
-  /** Whether a search should settle for what it has, so that the rest suffices to finish. */
-  public static boolean isHalfSpent() {
-    return CURRENT.get().left < STEPS / 2;
+  /** The steps taken so far, by which a search knows when to settle for what it has. */
+  public static long spent() {
+    return Math.max(0, STEPS - CURRENT.get().left);
   }
 }

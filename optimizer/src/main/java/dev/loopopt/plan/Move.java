@@ -56,6 +56,11 @@ enum Move {
     };
   }
 
+  /** Whether the result holds the loop's body several times over. */
+  boolean multipliesCode() {
+    return passes().contains(Pass.JAM) || passes().contains(Pass.TILE);
+  }
+
   /** The moves worth trying on the result. None includes the move itself, so the search ends. */
   Set<Move> next() {
     return switch (this) {

@@ -31,6 +31,14 @@ final class Scheduler {
   /** A loop that stands for less of the kernel's time than this is left as it is. */
   private static final double NEGLIGIBLE = 0.0005;
 
+  /** A loop below this share is not worth the time that several copies of it take to schedule. */
+  private static final double MINOR = 0.01;
+
+  /** After this many steps of the budget, the search settles for a loop that gains this much. */
+  private static final long PATIENCE = 200_000;
+
+  private static final double GOOD_GAIN = 3;
+
   /** A decisive move that gains this much ends the search. */
   private static final double DECISIVE_GAIN = 6;
 
@@ -99,6 +107,9 @@ final class Scheduler {
     List<Move> later = new ArrayList<>();
     Schedule best = asItIs;
     for (Move move : allowed) {
+      if (move.multipliesCode() && asItIs.cycles() < MINOR * originalCycles) {
+        continue;
+      }
       if (!moves.isDecisive(move, loop, place, allowed)) {
         later.add(move);
         continue;
@@ -113,6 +124,11 @@ final class Scheduler {
       best = score(best) < MARGIN * score(kept) ? best : kept;
     }
     for (Move move : later) {
+      if (Budget.spent() > PATIENCE
+          && best.cycles() * GOOD_GAIN < asItIs.cycles()
+          && options.forced().isEmpty()) {
+        break;
+      }
       best = attempt(move, loop, place, allowed, best);
     }
     return best;
@@ -124,7 +140,7 @@ final class Scheduler {
         || !isEnabled(move)
         || !moves.suits(move, loop, place, best)
         || attempts++ >= MAX_ATTEMPTS
-        || Budget.isHalfSpent()) {
+        || Budget.spent() > Budget.STEPS / 2) {
       return best;
     }
     try {

@@ -32,7 +32,7 @@ public final class Promotion implements Runnable {
   public void run() {
     // A frame names its class but not the loader.
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (type.getName().equals(hot.getClassName())) {
+      if (type.getClassLoader() != null && type.getName().equals(hot.getClassName())) {
         try {
           ClassScan scan = transformer.scanIfPlain(type);
           if (scan != null && hotMethodWorks(scan) && awaitSafeMoment(scan)) {

@@ -2,21 +2,23 @@ package dev.loopopt.agent.site;
 
 /** Sums the recent samples of one piece of code. Only the sampler's thread uses it. */
 public final class Heat {
-  private static final long HALF_LIFE_NANOS = 5_000_000_000L;
   private static final int MAX_THRESHOLD = 1 << 10;
 
+  private final int halfLife;
   private int threshold;
   private int sum;
-  private long halvedAt = System.nanoTime();
+  private long halvedAt;
 
-  public Heat(int threshold) {
+  /** The sum halves every {@code halfLife} rounds of sampling, so hot means a share of the time. */
+  public Heat(int threshold, int halfLife) {
+    this.halfLife = halfLife;
     this.threshold = threshold;
   }
 
   /** Adds a sample and returns whether the code is hot. Each time, the next takes twice as long. */
-  public boolean add(int weight, long now) {
-    long halvings = (now - halvedAt) / HALF_LIFE_NANOS;
-    halvedAt += halvings * HALF_LIFE_NANOS;
+  public boolean add(int weight, long round) {
+    long halvings = (round - halvedAt) / halfLife;
+    halvedAt += halvings * halfLife;
     sum = (halvings < Integer.SIZE ? sum >> halvings : 0) + weight;
     if (sum < threshold) {
       return false;

@@ -16,6 +16,9 @@ public record Progress(List<Counter> counters, boolean nested, boolean innermost
 
   private static final double LEAST_NESTED = 0.5;
 
+  /** A search may run long once by chance. */
+  private static final double AMPLE_PLAIN = 256;
+
   /**
    * A local that the loop increments.
    *
@@ -47,6 +50,11 @@ public record Progress(List<Counter> counters, boolean nested, boolean innermost
   /** Whether this many iterations are too few for this many calls. */
   boolean isSlight(long iterations, long calls) {
     return !counters.isEmpty() && iterations < calls * (nested ? LEAST_NESTED : LEAST_PLAIN);
+  }
+
+  /** Whether these iterations repay so many calls even if all further ones are in vain. */
+  boolean isAmple(long iterations, long calls) {
+    return iterations >= calls * (nested ? LEAST_NESTED : AMPLE_PLAIN);
   }
 
   static int value(@Nullable Object counter) {

@@ -45,7 +45,14 @@ public final class Site {
 
   private static final MethodHandle OPEN = MethodHandles.constant(boolean.class, true);
   private static final MethodHandle CLOSED = MethodHandles.constant(boolean.class, false);
+
+  /**
+   * A loop needs about a fiftieth of the samples: a lesser one cannot repay its method's
+   * recompilation.
+   */
   private static final int HOT = 6;
+
+  private static final int HALF_LIFE = 48;
 
   /** Each site that opens makes HotSpot compile the method again, and with it a kernel's call. */
   private static final int HOT_BESIDE_KERNEL = 48;
@@ -62,8 +69,8 @@ public final class Site {
   private final @Nullable Site parent;
   private final @Nullable Declined refusal;
   private final List<Site> children = new ArrayList<>(0);
-  private final Heat heat = new Heat(HOT);
-  private final Heat heatBesideKernel = new Heat(HOT_BESIDE_KERNEL);
+  private final Heat heat = new Heat(HOT, HALF_LIFE);
+  private final Heat heatBesideKernel = new Heat(HOT_BESIDE_KERNEL, 8 * HALF_LIFE);
   private final Outcome outcome;
   private final Runnable step = new Step();
   private @Nullable MutableCallSite onOff;
@@ -129,14 +136,14 @@ public final class Site {
   }
 
   /** Credits a stack sample. Only the sampler's thread calls this. */
-  public void sampled(int weight, long now, long nanos) {
+  public void sampled(int weight, long round, long now, long nanos) {
     outcome.spent(nanos);
     Kernels covering = kernelsAround();
     if (covering == null) {
-      hot |= heat.add(weight, now);
+      hot |= heat.add(weight, round);
     } else {
       // Without line numbers, a sample in that kernel looks like one in this loop.
-      hot = (loop.hasLines() || covering.oftenFail()) && heatBesideKernel.add(weight, now);
+      hot = (loop.hasLines() || covering.oftenFail()) && heatBesideKernel.add(weight, round);
     }
     if (hot && state == State.COLD && (parent == null || parent.leavesInnerLoops(now))) {
       open();

@@ -42,7 +42,8 @@ final class Trial {
       return lasting ? Verdict.GUARDS_FAIL : PENDING;
     }
     iterations += progress.of(Arrays.copyOfRange(call, 1, call.length), result);
-    if (++runs < ENOUGH_RUNS) {
+    // The verdict makes HotSpot compile the method again, which costs least before it has begun.
+    if (++runs < ENOUGH_RUNS && !progress.isAmple(iterations, ENOUGH_RUNS)) {
       return PENDING;
     }
     return progress.isSlight(iterations, runs) ? Verdict.NO_PROGRESS : Verdict.USEFUL;
