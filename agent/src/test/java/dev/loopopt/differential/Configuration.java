@@ -51,7 +51,7 @@ enum Configuration {
       case NATIVE, AVX2, SIMULATED -> "native=on";
       case ORDER_PRESERVING -> "native=off,passes=+hoist:+unswitch:+unroll:+count-down";
       case REORDERING ->
-          "native=on,passes=+distribute:+interchange:+jam:+tile:+pack:+skew:+vectorize";
+          "native=on,passes=+distribute:+interchange:+jam:+tile:+pack:+skew:+vectorize:+prefetch";
       case MIXED -> mixedOptions(new Dice(seed / seedsPerJvm()));
       case BUILD_TIME -> seed % 2 == 0 ? "native=off" : mixedOptions(new Dice(seed));
     };

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** An SVG chart of speed-ups on a logarithmic scale, with a pair of bars for each row. */
+/** An SVG chart of speed-ups on a logarithmic scale, with a bar for each variant in each row. */
 final class Chart {
   private static final double LEAST = 0.5;
   private static final double MOST = 128;
@@ -12,18 +12,19 @@ final class Chart {
   private static final int TOP = 50;
   private static final int PER_DOUBLING = 75;
   private static final int BAR = 9;
-  private static final int ROW = 26;
-  private static final String BYTECODE = "#e69f00";
-  private static final String NATIVE = "#0072b2";
+  private static final int ROW = 35;
+  private static final List<String> COLOURS = List.of("#e69f00", "#0072b2", "#009e73");
 
   private final List<String> rows = new ArrayList<>();
 
-  void add(String label, Estimate bytecodeGain, Estimate nativeGain) {
+  /** The gains are in the order of {@link Variant#OPTIMIZED}. */
+  void add(String label, List<Estimate> gains) {
     int y = TOP + ROW * rows.size();
-    rows.add(
-        text(LEFT - 8, y + BAR + 4, "end", "black", label)
-            + bar(y, bytecodeGain, BYTECODE)
-            + bar(y + BAR, nativeGain, NATIVE));
+    StringBuilder row = new StringBuilder(text(LEFT - 8, y + 2 * BAR, "end", "black", label));
+    for (int i = 0; i < gains.size(); i++) {
+      row.append(bar(y + i * BAR, gains.get(i), COLOURS.get(i)));
+    }
+    rows.add(row.toString());
   }
 
   String svg(String caption) {
@@ -35,8 +36,10 @@ final class Chart {
                     + " font-family='sans-serif' font-size='12'>%n<rect width='100%%'"
                     + " height='100%%' fill='white'/>%n",
                 x(MOST) + 30, bottom + 30));
-    svg.append(text(LEFT, 16, "start", BYTECODE, "Bytecode kernels"));
-    svg.append(text(LEFT + 130, 16, "start", NATIVE, "Native kernels"));
+    for (int i = 0; i < COLOURS.size(); i++) {
+      svg.append(
+          text(LEFT + 100 * i, 16, "start", COLOURS.get(i), Variant.OPTIMIZED.get(i).label()));
+    }
     for (int gain = 1; gain <= MOST; gain *= 2) {
       svg.append(format("<path d='M%.1f %d V%d' stroke='#ccc'/>%n", x(gain), TOP - 6, bottom));
       svg.append(text(x(gain), TOP - 10, "middle", "black", gain + "x"));

@@ -33,17 +33,23 @@ abstract class Comparison implements Callable<Integer> {
   /** Runs a program that prints one {@link Timing}, in a JVM of its own. */
   final Timing fork(List<String> flags, Class<?> main, String... arguments)
       throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>(List.of(java.toString()));
-    command.addAll(flags);
+    List<String> command = new ArrayList<>(flags);
     command.addAll(List.of("-cp", classPathOfJobs(), main.getName()));
     command.addAll(List.of(arguments));
+    return Timing.parse(run(command));
+  }
+
+  /** Runs {@code java} with these arguments, and returns what it printed. */
+  final String run(List<String> arguments) throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>(List.of(java.toString()));
+    command.addAll(arguments);
     Process jvm =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     String output = new String(jvm.getInputStream().readAllBytes(), UTF_8);
     if (jvm.waitFor() != 0) {
       throw new IOException(String.join(" ", command) + " failed: " + output);
     }
-    return Timing.parse(output);
+    return output;
   }
 
   /** Leaves out the optimizer, whose classes would hide the agent's own. */

@@ -1,6 +1,8 @@
 package dev.loopopt.benchmarks;
 
 import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -27,7 +30,7 @@ import samples.Timing;
 public final class Ratios extends Comparison {
   private static final double CONFIDENCE = 0.95;
   private static final int ITERATIONS = 5;
-  private static final String ROW = "| %-20s | %-6s | %22s | %16s | %16s |%n";
+  private static final String ROW = "| %-20s | %-6s | %22s | %16s | %16s | %16s |%n";
 
   @Parameters(arity = "0..1", description = "A regular expression found in the samples' names.")
   Pattern filter = Pattern.compile("");
@@ -38,12 +41,15 @@ public final class Ratios extends Comparison {
   @Option(names = "--forks", description = "JVMs for each figure.")
   int forks = 1;
 
-  @Option(names = "--millis", description = "The length of an iteration: five warm up, five count.")
-  int millis = 300;
+  @Option(
+      names = "--millis",
+      description = "The length of each of five iterations that warm up. Five shorter ones count.")
+  int millis = 600;
 
   @Option(names = "--chart", description = "Where the chart is written.")
   Path chartFile = Path.of("target", "speed-ups.svg");
 
+  private final Path rewritten = Path.of("target", "rewritten-samples.jar").toAbsolutePath();
   private final Chart chart = new Chart();
   private String jdk = "";
 
@@ -52,7 +58,7 @@ public final class Ratios extends Comparison {
   }
 
   @Override
-  public Integer call() throws IOException, RunnerException {
+  public Integer call() throws IOException, InterruptedException, RunnerException {
     List<Sample> samples =
         Arrays.stream(Sample.values()).filter(s -> filter.matcher(s.label()).find()).toList();
     if (samples.isEmpty()) {
@@ -63,8 +69,10 @@ public final class Ratios extends Comparison {
               + Arrays.toString(Sample.values()).toLowerCase(Locale.ROOT));
       return 2;
     }
-    System.out.printf(ROW, "Sample", "Size", "Stock, microseconds", "Bytecode, x", "Native, x");
-    System.out.printf(ROW, "---", "---", "---:", "---:", "---:");
+    rewriteSamples();
+    System.out.printf(
+        ROW, "Sample", "Size", "Stock, microseconds", "Bytecode, x", "Native, x", "Build time, x");
+    System.out.printf(ROW, "---", "---", "---:", "---:", "---:", "---:");
     for (Size size : sizes) {
       printRows(samples, size);
     }
@@ -80,25 +88,44 @@ public final class Ratios extends Comparison {
 
   private void printRows(List<Sample> samples, Size size) throws RunnerException {
     String sizeName = size.name().toLowerCase(Locale.ROOT);
-    List<Estimate> bytecodeGains = new ArrayList<>();
-    List<Estimate> nativeGains = new ArrayList<>();
+    List<List<Estimate>> rows = new ArrayList<>();
     for (Sample sample : samples) {
       long expected = Timing.of(sample.prepare(size), 0).hash();
       Estimate stock = time(sample, size, expected, Variant.STOCK);
-      Estimate bytecodeGain = stock.over(time(sample, size, expected, Variant.BYTECODE));
-      Estimate nativeGain = stock.over(time(sample, size, expected, Variant.NATIVE));
-      System.out.printf(ROW, sample.label(), sizeName, stock, bytecodeGain, nativeGain);
-      chart.add(sample.label() + ", " + sizeName, bytecodeGain, nativeGain);
-      bytecodeGains.add(bytecodeGain);
-      nativeGains.add(nativeGain);
+      List<Estimate> gains = new ArrayList<>();
+      for (Variant variant : Variant.OPTIMIZED) {
+        gains.add(stock.over(time(sample, size, expected, variant)));
+      }
+      printRow(sample.label(), sizeName, stock.toString(), gains);
+      chart.add(sample.label() + ", " + sizeName, gains);
+      rows.add(gains);
     }
-    System.out.printf(
-        ROW,
-        "Geometric mean",
-        sizeName,
-        "",
-        Estimate.geometricMean(bytecodeGains),
-        Estimate.geometricMean(nativeGains));
+    List<Estimate> means =
+        IntStream.range(0, Variant.OPTIMIZED.size())
+            .mapToObj(
+                column ->
+                    Estimate.geometricMean(rows.stream().map(row -> row.get(column)).toList()))
+            .toList();
+    printRow("Geometric mean", sizeName, "", means);
+  }
+
+  private static void printRow(String label, String size, String stock, List<Estimate> gains) {
+    System.out.printf(ROW, label, size, stock, gains.get(0), gains.get(1), gains.get(2));
+  }
+
+  private void rewriteSamples() throws IOException, InterruptedException {
+    URL jar = Sample.class.getProtectionDomain().getCodeSource().getLocation();
+    String input = Path.of(URI.create(jar.toString())).toString();
+    run(List.of("-jar", agent.toString(), "optimize", input, "-o", rewritten.toString()));
+  }
+
+  private List<String> flags(Variant variant) {
+    List<String> flags = new ArrayList<>(variant.flags(agent));
+    if (variant == Variant.BUILD_TIME) {
+      // JMH sets the class path itself, and this path comes before it.
+      flags.add("-Xbootclasspath/a:" + rewritten);
+    }
+    return flags;
   }
 
   private Estimate time(Sample sample, Size size, long expected, Variant variant)
@@ -110,12 +137,12 @@ public final class Ratios extends Comparison {
         .param("size", size.name())
         .param("expected", Long.toString(expected))
         .jvm(java.toString())
-        .jvmArgs(variant.flags(agent).toArray(String[]::new))
+        .jvmArgs(flags(variant).toArray(String[]::new))
         .forks(forks)
         .warmupIterations(ITERATIONS)
         .warmupTime(TimeValue.milliseconds(millis))
         .measurementIterations(ITERATIONS)
-        .measurementTime(TimeValue.milliseconds(millis))
+        .measurementTime(TimeValue.milliseconds(millis / 4))
         .shouldFailOnError(true)
         .verbosity(VerboseMode.SILENT);
     RunResult result = new Runner(options.build()).runSingle();

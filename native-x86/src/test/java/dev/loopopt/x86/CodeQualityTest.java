@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
+import dev.loopopt.ir.Callee;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
@@ -45,6 +46,21 @@ class CodeQualityTest {
     assertEquals(4, Collections.frequency(loop, "vpbroadcastq"));
     assertEquals(
         4 + 4 + 16 + 16 + List.of("add", "add", "cmp", "jl").size(), loop.size(), "" + loop);
+  }
+
+  @Test
+  void aPrefetchIsOneInstruction() {
+    Builder out = new Builder();
+    out.forEach(
+        Const.of(0),
+        n,
+        (body, i) -> {
+          body.add(
+              new Stmt.Call(List.of(), new Callee.Prefetch(), List.of(ints, Exprs.add(i, 256)), 0));
+          body.store(ints, i, n);
+        });
+    List<String> loop = innerLoop(Features.AVX2, List.of(ints, n), out.build());
+    assertEquals(List.of("prefetcht0", "mov"), loop.subList(0, 2));
   }
 
   private List<Expr> tileStep(Builder body, Var a, Var b, Var k, List<Expr> sums) {

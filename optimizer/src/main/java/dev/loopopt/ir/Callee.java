@@ -1,7 +1,7 @@
 package dev.loopopt.ir;
 
 /** What a {@link Stmt.Call} calls. */
-public sealed interface Callee permits MethodRef, Routine, Callee.Opaque {
+public sealed interface Callee permits MethodRef, Routine, Callee.Opaque, Callee.Prefetch {
   String name();
 
   /**
@@ -9,4 +9,14 @@ public sealed interface Callee permits MethodRef, Routine, Callee.Opaque {
    * the loop. No kernel holds any.
    */
   non-sealed interface Opaque extends Callee {}
+
+  /**
+   * In machine code, asks for an array's element at any index, in bounds or not. It has no effect.
+   */
+  record Prefetch() implements Callee {
+    @Override
+    public String name() {
+      return "prefetch";
+    }
+  }
 }

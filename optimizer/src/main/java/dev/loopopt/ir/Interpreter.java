@@ -234,7 +234,7 @@ public final class Interpreter {
         variables.putAll(saved);
       }
       assign(call.results(), results);
-    } else {
+    } else if (!(call.callee() instanceof Callee.Prefetch)) {
       Object result = invoke(members().method((MethodRef) call.callee()), call, arguments);
       if (!call.results().isEmpty()) {
         bind(call.results().get(0), result);

@@ -107,6 +107,8 @@ public final class Verifier {
       }
     } else if (statement instanceof Loop loop) {
       loop(loop);
+    } else if (statement instanceof Stmt.Call call && call.callee() instanceof Callee.Prefetch) {
+      require(isNative(), "only machine code prefetches");
     } else {
       require(!isNative(), "machine code holds no check, call or field access");
       bytecodeOnly(statement);

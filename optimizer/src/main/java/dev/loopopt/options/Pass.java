@@ -38,6 +38,7 @@ public enum Pass {
   PACK,
   SKEW,
   VECTORIZE,
+  PREFETCH,
   PARALLELIZE;
 
   /** The name that users type. */

@@ -20,6 +20,7 @@ import dev.loopopt.remark.Declined;
 import dev.loopopt.transform.Aliasing;
 import dev.loopopt.transform.Pipeline;
 import dev.loopopt.transform.Simplify;
+import dev.loopopt.vector.Prefetch;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -141,7 +142,14 @@ public final class Planner {
           : new Declined(Cause.NO_GAIN, "no schedule is clearly faster", 0);
     }
     double breakEven = size * 2 * overhead / Math.max(original - best.cycles(), 1);
-    Routine kernel = assemble(finished.body());
+    boolean prefetches =
+        applied.contains(Pass.VECTORIZE)
+            && (options.forces(Pass.PREFETCH)
+                || (options.allows(Pass.PREFETCH) && !isNest && Prefetch.pays(guarded, size)));
+    if (prefetches) {
+      applied.add(Pass.PREFETCH);
+    }
+    Routine kernel = assemble(prefetches ? Prefetch.run(finished.body()) : finished.body());
     List<String> passes = new ArrayList<>();
     applied.forEach(pass -> passes.add(pass.label()));
     double threshold = forced ? 1 : Math.max(MIN_SIZE, Math.min(breakEven, size / 2));

@@ -57,7 +57,7 @@ public final class ClosedForm {
 
   /** Null unless the loop runs its whole range in steps of one, and some result has such a form. */
   public static @Nullable Body apply(Loop loop, Scope scope) {
-    if (!Iterations.isPlain(loop)) {
+    if (!Loops.isFull(loop)) {
       return null;
     }
     ClosedForm forms = new ClosedForm(loop, scope);

@@ -70,8 +70,8 @@ public final class Coalesce {
   }
 
   private static boolean isPerfect(Loop outer, Loop inner) {
-    if (!Iterations.isPlain(outer)
-        || !Iterations.isPlain(inner)
+    if (!Loops.isFull(outer)
+        || !Loops.isFull(inner)
         || !inner.inits().equals(outer.carried())
         || !outer.body().yields().equals(inner.results())) {
       return false;

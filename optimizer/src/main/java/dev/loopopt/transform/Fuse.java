@@ -94,7 +94,7 @@ public final class Fuse {
   }
 
   private static boolean isFusible(Loop loop) {
-    return Iterations.isPlain(loop) && Bodies.onlyAccessesArrays(loop.body());
+    return Loops.isFull(loop) && Bodies.onlyAccessesArrays(loop.body());
   }
 
   private static Loop joined(Loop first, Loop second, Expr from, Expr to, List<Expr> inits) {

@@ -23,11 +23,6 @@ final class Iterations {
     return loop.isCounted() && loop.counted().step() == 1;
   }
 
-  /** Whether the loop runs its whole range, in steps of one. */
-  static boolean isPlain(Loop loop) {
-    return hasUnitStep(loop) && !loop.hasBreak();
-  }
-
   /** The number of indices in the loop's range, if it has one and that is a constant. */
   static @Nullable Integer constantCount(Loop loop) {
     Loop.Range range = loop.range();

@@ -34,7 +34,7 @@ public final class LoadAhead {
 
   /** Null unless the loop runs its whole range in steps of one, and has such a load. */
   public static @Nullable Body apply(Loop loop, Scope scope) {
-    if (!Iterations.isPlain(loop) || !Bodies.onlyAccessesArrays(loop.body())) {
+    if (!Loops.isFull(loop) || !Bodies.onlyAccessesArrays(loop.body())) {
       return null;
     }
     List<Integer> positions = earlyLoads(loop, scope);

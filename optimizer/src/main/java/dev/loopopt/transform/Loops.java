@@ -31,6 +31,6 @@ public final class Loops {
 
   /** Whether every index of a range of step one runs. */
   public static boolean isFull(Loop loop) {
-    return Iterations.isPlain(loop);
+    return Iterations.hasUnitStep(loop) && !loop.hasBreak();
   }
 }

@@ -137,7 +137,7 @@ public final class Pipeline {
       case EVALUATE -> Evaluate.apply(loop);
       case FULL_UNROLL -> forced || FullUnroll.pays(loop) ? FullUnroll.apply(loop) : null;
       case ELIMINATE_INDUCTIONS ->
-          Iterations.isPlain(loop) && !Induction.of(loop).isEmpty()
+          Loops.isFull(loop) && !Induction.of(loop).isEmpty()
               ? Count.closeInductions(loop, false)
               : null;
       case UNSWITCH -> Unswitch.apply(loop);

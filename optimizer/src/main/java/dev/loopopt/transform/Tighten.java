@@ -24,7 +24,7 @@ final class Tighten {
   }
 
   private static @Nullable Body apply(Loop loop, Scope scope) {
-    if (!Iterations.isPlain(loop)) {
+    if (!Loops.isFull(loop)) {
       return null;
     }
     Loop.Range range = loop.counted();

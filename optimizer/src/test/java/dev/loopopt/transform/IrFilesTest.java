@@ -32,6 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * // declines: +fuse           a pass that must not
  * // expect 2: load a[i]       how often the printed result holds this text
  * // run: #20, #4x5, @0, 7     arguments: random arrays, the first argument again, a number
+ * // seen: #20, 7              arguments that the passes see, as under the agent
  * // guarded: #20, 2000000000  arguments that a guard must turn away
  * // error: is not in scope    what the parser or the verifier must say instead
  * </pre>
@@ -73,6 +74,7 @@ class IrFilesTest {
   private static void transform(String text, Routine routine) {
     Verifier.verify(routine);
     Trial trial = new Trial(routine);
+    directives(text, "seen: ").forEach(values -> trial.seeing(arguments(routine, values)));
     for (String command : directives(text, "declines: ")) {
       assertFalse(trial.apply(command), trial::text);
     }

@@ -2,24 +2,30 @@ package dev.loopopt.transform;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
-import dev.loopopt.analysis.Facts;
+import dev.loopopt.analysis.Polynomial;
 import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Interpreter;
+import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Routine;
+import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Verifier;
 import dev.loopopt.ir.text.Printer;
 import dev.loopopt.options.Options;
 import dev.loopopt.options.Pass;
+import dev.loopopt.remark.Declined;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Transforms a routine, records the guards that this needs, and compares it with the original. */
-final class Trial implements Facts {
+final class Trial implements Entry {
   static final List<Pipeline.Step> STEPS =
       Stream.concat(Pipeline.ENABLING.stream(), Pipeline.FINISHING.stream()).toList();
 
@@ -53,10 +59,31 @@ final class Trial implements Facts {
           case "edge-tests" -> EdgeTests.run(body, this);
           case "share" -> Share.run(body, false);
           case "share hoisting" -> Share.run(body, true);
+          case "distribute" -> reordered((loop, scope) -> Distribute.fully(loop, scope, this));
+          case "interchange" -> reordered((loop, scope) -> Interchange.sink(loop, scope, this));
+          case "jam" -> reordered((loop, scope) -> Jam.run(loop, 2, scope, group -> group));
+          case "skew" ->
+              reordered((loop, scope) -> Jam.run(loop, 2, scope, group -> Skew.by(group, 1)));
+          case "scalar-replace" -> reordered(ScalarReplace::in);
+          case "tile" ->
+              reordered(
+                  (loop, scope) -> Tile.inner(loop, 4, scope, (nest, tile, at) -> Body.of(nest)));
+          case "regroup" -> reordered((loop, scope) -> Regroup.apply(loop));
+          case "branch-free" ->
+              reordered((loop, scope) -> Body.of(new BranchFree(this).apply(loop, test -> true)));
           default -> loopPass(command.split(" ", -1));
         };
     Verifier.verify(original.with(body));
     return body != before;
+  }
+
+  /** Rewrites the outermost loops as the scheduler would. A refusal changes nothing. */
+  private Body reordered(BiFunction<Loop, Scope, Body> move) {
+    try {
+      return Simplify.run(Loops.each(body, Scope.top(this), move), Aliasing.DISTINCT);
+    } catch (Declined illegal) {
+      return body;
+    }
   }
 
   private Body loopPass(String[] words) {
@@ -109,6 +136,31 @@ final class Trial implements Facts {
     return seen.canEvaluate(invariant)
         ? OptionalLong.of(seen.bits(invariant))
         : OptionalLong.empty();
+  }
+
+  @Override
+  public Expr lengthOf(Expr array) {
+    return Exprs.length(array);
+  }
+
+  @Override
+  public Expr compute(Stmt statement) {
+    throw new UnsupportedOperationException("a trial has no code in front of its loop");
+  }
+
+  @Override
+  public Expr scratch(Prim element, Polynomial length) {
+    throw new UnsupportedOperationException("a trial has no scratch arrays");
+  }
+
+  @Override
+  public Expr scratchRows(Prim element, Polynomial count, Expr width) {
+    return scratch(element, count);
+  }
+
+  @Override
+  public Expr flattened(Expr matrix) {
+    return scratch(Prim.INT, Polynomial.ZERO);
   }
 
   @Override

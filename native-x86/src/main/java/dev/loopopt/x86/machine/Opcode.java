@@ -59,6 +59,7 @@ public enum Opcode {
   TEST_CONSTANT(Form.READ_G, "F7 /0 id"),
   CMOV(Form.G_UPDATE_G, "0F40 cc $0.5"),
   SET(Form.G, "0F90 /0 cc rex m0 $0.5"),
+  PREFETCHT0(Form.READ_G, "0F18 /1 m1"),
   PUSH(Form.G_IN_OPCODE, "50"),
   POP(Form.G_IN_OPCODE, "58"),
   RET(Form.NONE, "C3"),

@@ -2,9 +2,11 @@ package dev.loopopt.x86.selection;
 
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
+import dev.loopopt.ir.Callee;
 import dev.loopopt.ir.Cloner;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Routine;
@@ -17,6 +19,7 @@ import dev.loopopt.remark.Declined;
 import dev.loopopt.x86.machine.Bank;
 import dev.loopopt.x86.machine.Features;
 import dev.loopopt.x86.machine.Instruction;
+import dev.loopopt.x86.machine.Opcode;
 import dev.loopopt.x86.machine.Register;
 import dev.loopopt.x86.machine.Signature;
 import java.util.ArrayList;
@@ -111,6 +114,8 @@ public final class Selector {
     } else if (statement instanceof Stmt.Break exit) {
       Condition condition = values.conditions.of(exit.condition());
       return new Step.Exit(condition, values.assigned(loopResults, exit.values()));
+    } else if (statement instanceof Stmt.Call call && call.callee() instanceof Callee.Prefetch) {
+      return prefetch(call.args().get(0), call.args().get(1));
     }
     String kind = statement.getClass().getSimpleName();
     throw new Declined(Cause.UNSUPPORTED, "a " + kind + " in machine code", statement.line());
@@ -125,6 +130,12 @@ public final class Selector {
       values.bind(load.result(), accesses.loaded(load, node));
     }
     return new Step.Access(node);
+  }
+
+  private Step prefetch(Expr array, Expr index) {
+    Var element = new Var(Exprs.elementType(array), "ahead");
+    Node address = addresses.of(new Stmt.Load(element, array, index, Const.TRUE, 0));
+    return new Step.Access(Graph.access(Opcode.PREFETCHT0, 4, depth, null, address));
   }
 
   private static Stmt.If asBranch(Stmt.Access access) {

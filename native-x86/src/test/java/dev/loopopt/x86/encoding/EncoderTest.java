@@ -62,7 +62,8 @@ class EncoderTest {
     boolean evex = traits.hasEvex() && (!traits.hasVex() || random.nextBoolean());
     int size = size(opcode, evex);
     boolean scattered = opcode.name().matches("VP(GATHER|SCATTER).*");
-    boolean needsMemory = scattered || opcode.name().matches(".*_STORE.*|LEA|VPMASKMOV.|VMOVS[SD]");
+    boolean needsMemory =
+        scattered || opcode.name().matches(".*_STORE.*|LEA|PREFETCHT0|VPMASKMOV.|VMOVS[SD]");
     // Gathers need distinct registers.
     List<Integer> vectors = new ArrayList<>(IntStream.range(0, evex ? 32 : 16).boxed().toList());
     Collections.shuffle(vectors, random);
@@ -94,7 +95,7 @@ class EncoderTest {
 
   private int size(Opcode opcode, boolean evex) {
     String name = opcode.name();
-    if (name.matches("K.*|PUSH|POP|SET|RET|MOV_STORE_.*")) {
+    if (name.matches("K.*|PREFETCHT0|PUSH|POP|SET|RET|MOV_STORE_.*")) {
       return 4;
     } else if (!name.startsWith("V")) {
       return 4 << random.nextInt(2);
