@@ -20,6 +20,20 @@ public class Cloner {
     return new Cloner().bind(from, to).expr(expr);
   }
 
+  /** A cloner that puts the value of each {@link Stmt.Let} in the place of its name. */
+  public static Cloner droppingLets() {
+    return new Cloner() {
+      @Override
+      public void statement(Stmt source, Builder out) {
+        if (source instanceof Stmt.Let let) {
+          bind(let.result(), expr(let.value()));
+        } else {
+          super.statement(source, out);
+        }
+      }
+    };
+  }
+
   /** From now on, copies use {@code to} wherever the source has {@code from}. */
   public final Cloner bind(Expr from, Expr to) {
     if (copies.containsKey(from)) {

@@ -4,13 +4,9 @@ import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Budget;
 import dev.loopopt.ir.Builder;
-import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
-import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Routine;
-import dev.loopopt.ir.Stmt;
-import dev.loopopt.ir.Type;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.options.Options;
@@ -21,38 +17,13 @@ import dev.loopopt.transform.Aliasing;
 import dev.loopopt.transform.Pipeline;
 import dev.loopopt.transform.Simplify;
 import dev.loopopt.vector.Prefetch;
-import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Turns a lifted loop into a kernel, when the best schedule beats leaving the loop to HotSpot. */
 public final class Planner {
-  /** The estimated gain below which a kernel is not worth the risk of a wrong estimate. */
-  private static final double MIN_GAIN = 1.25;
-
-  /** In a brief run, the entries and remainders of loops outweigh what the estimates know. */
-  private static final double MIN_GAIN_WHEN_BRIEF = 2.2;
-
-  private static final double BRIEF_CYCLES = 8000;
-
-  /** A gain that is as good as none, and no loss. */
-  private static final double EVEN = 0.9;
-
-  /** Nests below this size are not planned. */
-  private static final double MIN_SIZE = 32;
-
-  /** Below these sizes a nest, or a single loop, may yet gain when it is larger. */
-  private static final double SMALL_NEST = 4096;
-
-  private static final double SMALL_LOOP = 256;
-
-  /** How much larger it must be then. Each new attempt has HotSpot compile the method again. */
-  private static final double GROWTH = 6;
-
   private final Routine lifted;
   private final Environment environment;
   private final Options options;
@@ -91,15 +62,12 @@ public final class Planner {
         new Pipeline(options, (pass, body) -> environment.trace().accept(pass, lifted.with(body)));
     Set<Pass> applied = EnumSet.noneOf(Pass.class);
     Body guarded = new Guards(lifted, prelude, environment).establish(pipeline, applied);
-    top =
-        new Place(
-            top.scope(),
-            top.visits().supposing(withCursors(starts, guarded), lowerBounds(guarded)));
+    top = new Place(top.scope(), Starts.suppose(top.visits(), starts, guarded, prelude));
     Gate gate = new Gate(lifted, guarded, prelude, top);
     double size = gate.size(top.visits());
     boolean mayWait = environment.live() != null && !options.compileAlways();
-    if (mayWait && size < MIN_SIZE) {
-      return new Plan.Wait(gate.from(MIN_SIZE));
+    if (mayWait && size < Worth.MIN_SIZE) {
+      return new Plan.Wait(gate.from(Worth.MIN_SIZE));
     }
     CostModel costs = new CostModel(environment.target(), HotSpot.forKernels(environment), prelude);
     double original =
@@ -125,88 +93,33 @@ public final class Planner {
 
     environment.trace().accept("the search" + scheduler.log(), lifted.with(best.body()));
 
-    double overhead = costs.entry(top);
-    double gain = original / (best.cycles() + overhead);
-    boolean forced = options.compileAlways() || applied.stream().anyMatch(options::forces);
     boolean isNest = Walk.all(guarded, Loop.class).size() > 1;
-    // The agent times a kernel of so small a gain against its loop.
-    boolean worthRacing = mayWait && !isNest && size >= SMALL_LOOP && gain > EVEN && dispatches();
-    double needed = original < BRIEF_CYCLES ? MIN_GAIN_WHEN_BRIEF : MIN_GAIN;
-    if (gain < needed && !forced && !worthRacing) {
-      if (mayWait && size < (isNest ? SMALL_NEST : SMALL_LOOP)) {
-        return new Plan.Wait(gate.from(GROWTH * size));
+    Worth worth = new Worth(original, best.cycles(), costs.entry(top), size, isNest);
+    boolean forced = options.compileAlways() || applied.stream().anyMatch(options::forces);
+    if (!forced && !worth.isClear() && !(mayWait && worth.deservesRace(prelude))) {
+      if (mayWait && worth.mayGrow()) {
+        return new Plan.Wait(gate.from(worth.nextSize()));
       }
       Declined obstacle = scheduler.obstacle();
       throw obstacle != null
           ? obstacle
           : new Declined(Cause.NO_GAIN, "no schedule is clearly faster", 0);
     }
-    double breakEven = size * 2 * overhead / Math.max(original - best.cycles(), 1);
-    boolean prefetches =
-        applied.contains(Pass.VECTORIZE)
-            && (options.forces(Pass.PREFETCH)
-                || (options.allows(Pass.PREFETCH) && !isNest && Prefetch.pays(guarded, size)));
-    if (prefetches) {
+    Body code = finished.body();
+    if (applied.contains(Pass.VECTORIZE) && prefetches(!isNest && Prefetch.pays(guarded, size))) {
+      code = Prefetch.run(code);
       applied.add(Pass.PREFETCH);
     }
-    Routine kernel = assemble(prefetches ? Prefetch.run(finished.body()) : finished.body());
-    List<String> passes = new ArrayList<>();
-    applied.forEach(pass -> passes.add(pass.label()));
-    double threshold = forced ? 1 : Math.max(MIN_SIZE, Math.min(breakEven, size / 2));
+    Routine kernel = assemble(code);
+    double threshold = forced ? 1 : worth.leastSize();
     Routine test =
         forced || mayWait ? gate.from(threshold) : gate.fromTypical(threshold, best.body());
-    return new Plan.Kernel(test, kernel, passes, prelude.purposes(), gain);
+    List<String> passes = applied.stream().map(Pass::label).toList();
+    return new Plan.Kernel(test, kernel, passes, prelude.purposes(), worth.gain());
   }
 
-  /**
-   * Starts the cursors that are kept in fields at zero. The program has run on since it offered the
-   * live objects, so an iterator is seen at its end.
-   */
-  private Map<Var, Expr> withCursors(Map<Var, Expr> starts, Body body) {
-    Map<Var, Expr> all = new HashMap<>(starts);
-    Set<Var> lowerBounds = lowerBounds(body);
-    for (Stmt.PutField put : Walk.all(body, Stmt.PutField.class)) {
-      for (Stmt read : prelude.statements()) {
-        if (read instanceof Stmt.GetField get
-            && get.field().equals(put.field())
-            && lowerBounds.contains(get.result())) {
-          all.put(get.result(), Const.zero(get.result().type()));
-        }
-      }
-    }
-    return all;
-  }
-
-  /**
-   * Whether the loop calls one of the application's classes behind a guard. If it meets others too,
-   * HotSpot makes a real call in each iteration, which no estimate can know.
-   */
-  private boolean dispatches() {
-    for (Stmt statement : prelude.statements()) {
-      if (statement instanceof Stmt.Check check
-          && check.condition().is(Op.HAS_CLASS)
-          && check.condition().arg(1).type() instanceof Type.Instance type) {
-        Class<?> receiver = type.loaded();
-        if (receiver != null && receiver.getClassLoader() != null) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  /** The variables that only ever start a range. */
-  private static Set<Var> lowerBounds(Body body) {
-    Set<Var> starts = new HashSet<>();
-    Set<Var> ends = new HashSet<>();
-    for (Loop loop : Walk.all(body, Loop.class)) {
-      if (loop.isCounted()) {
-        starts.addAll(loop.counted().from().vars());
-        ends.addAll(loop.counted().to().vars());
-      }
-    }
-    starts.removeAll(ends);
-    return starts;
+  private boolean prefetches(boolean pays) {
+    return options.forces(Pass.PREFETCH) || (pays && options.allows(Pass.PREFETCH));
   }
 
   /** Makes the code that one thread runs ready to be a routine. */

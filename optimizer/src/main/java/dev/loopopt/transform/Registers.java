@@ -39,16 +39,7 @@ final class Registers {
     for (int i = 0; i < touches.size(); i++) {
       threaded = new Registers(touches.get(i)).thread(threaded, initial.get(i), false);
     }
-    return new Cloner() {
-      @Override
-      public void statement(Stmt source, Builder copy) {
-        if (source instanceof Stmt.Let let) {
-          bind(let.result(), expr(let.value()));
-        } else {
-          super.statement(source, copy);
-        }
-      }
-    }.inline(threaded, out);
+    return Cloner.droppingLets().inline(threaded, out);
   }
 
   /** Whether two values differ in any bit, which only a store can have caused. */

@@ -4,7 +4,6 @@ import dev.loopopt.analysis.Dependences;
 import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Apply;
 import dev.loopopt.ir.Body;
-import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Cloner;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
@@ -61,16 +60,7 @@ public final class Stages {
       return Body.of(loop);
     }
     new Dependences(loop, scope).requireStoresLast();
-    return new Cloner() {
-      @Override
-      public void statement(Stmt source, Builder out) {
-        if (source instanceof Stmt.Let let) {
-          bind(let.result(), expr(let.value()));
-        } else {
-          super.statement(source, out);
-        }
-      }
-    }.body(Distribute.at(staged, pass.cuts, scope, entry));
+    return Cloner.droppingLets().body(Distribute.at(staged, pass.cuts, scope, entry));
   }
 
   private Loop cut() {

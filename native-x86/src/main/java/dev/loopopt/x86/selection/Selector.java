@@ -1,7 +1,6 @@
 package dev.loopopt.x86.selection;
 
 import dev.loopopt.ir.Body;
-import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Callee;
 import dev.loopopt.ir.Cloner;
 import dev.loopopt.ir.Const;
@@ -60,16 +59,7 @@ public final class Selector {
 
   /** The scheduler places expressions itself, and patterns must see through names. */
   private static Body unpin(Body body) {
-    return new Cloner() {
-      @Override
-      public void statement(Stmt source, Builder out) {
-        if (source instanceof Stmt.Let let) {
-          bind(let.result(), expr(let.value()));
-        } else {
-          super.statement(source, out);
-        }
-      }
-    }.body(body);
+    return Cloner.droppingLets().body(body);
   }
 
   /** Returns the arguments that arrive in registers. */
