@@ -6,6 +6,7 @@ import dev.loopopt.ir.Apply;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
@@ -101,11 +102,24 @@ enum HotSpot {
       }
     }
     for (Apply operation : operations(loop)) {
-      if (!isSimple(operation) || operation.args().contains(loop.index())) {
+      // It computes in the lanes of the elements, where the upper bits of an int are lost.
+      if (!isSimple(operation)
+          || (bytes < Integer.BYTES && needsUpperBits(operation))
+          || operation.args().contains(loop.index())) {
         return false;
       }
     }
     return bytes > 0;
+  }
+
+  private static boolean needsUpperBits(Apply operation) {
+    return switch (operation.op()) {
+      case MIN, MAX, ABS -> true;
+      case SHR, USHR ->
+          Walk.expressions(List.of(operation.arg(0))).stream()
+              .anyMatch(part -> part.is(Op.ADD) || part.is(Op.SUB) || part.is(Op.MUL));
+      default -> false;
+    };
   }
 
   private static boolean isContiguous(Stmt.Access access, Loop loop, Set<Var> local) {

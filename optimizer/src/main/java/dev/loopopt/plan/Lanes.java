@@ -12,6 +12,7 @@ import dev.loopopt.transform.Carry;
 import dev.loopopt.transform.Entry;
 import dev.loopopt.transform.ExactQuotients;
 import dev.loopopt.transform.Flatten;
+import dev.loopopt.transform.FoldChoices;
 import dev.loopopt.transform.Loops;
 import dev.loopopt.transform.Periods;
 import dev.loopopt.transform.ScalarReplace;
@@ -62,7 +63,8 @@ final class Lanes {
   }
 
   private Body vectorize(Loop loop, Scope scope, double trips) {
-    Body scalar = ScalarReplace.run(Unmask.run(Body.of(loop), scope, entry), scope);
+    Body scalar =
+        FoldChoices.run(ScalarReplace.run(Unmask.run(Body.of(loop), scope, entry), scope));
     Body prepared =
         Loops.each(
             Loops.each(scalar, scope, Carry::run), scope, (each, at) -> Vectorizer.prepare(each));

@@ -47,6 +47,7 @@ final class Moves {
 
   private final Entry entry;
   private final boolean relaxedFp;
+  private final boolean seesValues;
   private final @Nullable NativeCalls calls;
   private final @Nullable Lanes lanes;
   private final JitLanes jitLanes;
@@ -54,6 +55,7 @@ final class Moves {
   Moves(Entry entry, Environment environment) {
     Target target = environment.target();
     this.entry = entry;
+    this.seesValues = environment.live() != null;
     this.jitLanes = new JitLanes(HotSpot.forKernels(environment), entry);
     this.relaxedFp = environment.options().relaxedFloatingPoint();
     this.calls = target == null ? null : new NativeCalls(target, entry);
@@ -188,8 +190,16 @@ final class Moves {
         : Interchange.sink(loop, place.scope(), entry);
   }
 
-  private static Body inStrips(Loop loop, Place place, BiFunction<Loop, Scope, Body> rewrite) {
-    return place.trips(loop) <= MAX_STRIP
+  /** At build time an outermost loop may be too long for the copies that its offsets will need. */
+  private Body inStrips(Loop loop, Place place, BiFunction<Loop, Scope, Body> rewrite) {
+    boolean mayBeLong =
+        !seesValues
+            && place.scope().ranges().isEmpty()
+            && Walk.all(loop, Stmt.Access.class).stream()
+                .anyMatch(
+                    access ->
+                        access.index().uses(loop.index()) && !access.index().equals(loop.index()));
+    return place.trips(loop) <= MAX_STRIP && !mayBeLong
         ? rewrite.apply(loop, place.scope())
         : tiled(loop, STRIP, place.scope(), rewrite);
   }

@@ -56,6 +56,7 @@ final class Trial implements Entry {
           case "simplify" -> Simplify.run(body, Aliasing.ANY);
           case "simplify distinct" -> Simplify.run(body, Aliasing.DISTINCT);
           case "if-convert" -> IfConvert.run(body);
+          case "fold-choices" -> FoldChoices.run(body);
           case "edge-tests" -> EdgeTests.run(body, this);
           case "share" -> Share.run(body, false);
           case "share hoisting" -> Share.run(body, true);

@@ -20,10 +20,10 @@ final class Kernels {
   private static final long FIRST_RETRIAL = 256;
 
   /** A kernel that promises less than this is timed against the original loop. */
-  private static final double SURE_GAIN = 2.5;
+  private static final double SURE_GAIN = 4;
 
   /** HotSpot has compiled a kernel by this age. */
-  private static final long MATURE_NANOS = 2_500_000_000L;
+  private static final long MATURE_NANOS = 5_000_000_000L;
 
   private final Site site;
   private final Dispatch dispatch;
