@@ -32,6 +32,9 @@ public final class Idioms {
     cursors();
     repeatedCalls();
     objects();
+    double[][] table = new double[SIDE][];
+    Arrays.setAll(table, row -> doubles(SIDE));
+    show(() -> shiftAndSum(table, SIDE / 2), table);
     for (Mode mode : Mode.values()) {
       double[] values = doubles(500);
       show(() -> adjust(values, mode), values);
@@ -110,6 +113,20 @@ public final class Idioms {
       }
     }
     return "done";
+  }
+
+  /** One iteration reads the row that it has just written, by another name. */
+  private static Object shiftAndSum(double[][] table, int watched) {
+    double sum = 0;
+    double squares = 0;
+    for (int i = 0; i < table.length; i++) {
+      for (int k = 0; k < SIDE; k++) {
+        table[i][k] -= 3;
+        sum += table[watched][k];
+        squares += table[watched][k] * table[watched][k];
+      }
+    }
+    return sum + " " + squares;
   }
 
   private static double entry(double[][] table, int row, int column) {

@@ -37,6 +37,15 @@ class IdiomsIT {
     optimized.printed(expected);
   }
 
+  @Test
+  void vectorsReadARowAfterItsStoreUnderAnotherName(@TempDir Path own) throws Exception {
+    String forced =
+        Launch.agent("compile=always,native=on,passes=+vectorize,includes=*#shiftAndSum");
+    Launch.of(own, "--enable-native-access=ALL-UNNAMED", forced, IDIOMS)
+        .printed(expected)
+        .ran("shiftAndSum");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "product, inner loops run",

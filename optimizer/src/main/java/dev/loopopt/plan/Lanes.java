@@ -76,6 +76,7 @@ final class Lanes {
     Loop source = ExactQuotients.run(Periods.run(counted, entry), scope);
     Dependences dependences =
         new Dependences(Compaction.withoutTrailingStores(source, scope), scope);
+    new Dependences(source, scope).requireRowsApart();
     Loop loop = Flatten.run(source, entry);
     Vectorizer.Request single = new Vectorizer.Request(target, 1, relaxedFp, entry);
     Staging staging = trips < MIN_STAGED_TRIPS ? null : Staging.of(loop, scope, single, entry);
