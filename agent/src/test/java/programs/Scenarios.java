@@ -91,6 +91,8 @@ public final class Scenarios {
     long end = System.currentTimeMillis() + PATIENCE_MILLIS;
     for (boolean last = false; !last; ) {
       last = Files.readString(Path.of("err")).contains(text) || System.currentTimeMillis() > end;
+      // A class that is already loaded gets its sites only while no thread is in its loops.
+      Thread.sleep(30);
       for (int i = 0; i < 50; i++) {
         if (!work.call().equals(first)) {
           throw new AssertionError();
