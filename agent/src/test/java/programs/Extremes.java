@@ -102,13 +102,14 @@ public final class Extremes {
     Arrays.setAll(indices, i -> (i * 0x9E3779B1) >>> 7);
     double[] tiny = new double[1 << 22];
     Arrays.fill(tiny, Double.MIN_NORMAL / 3);
+    double[] results = new double[tiny.length];
     float[] values = new float[1 << 22];
     Runnable kernels =
         () -> {
           Product.checksum(700);
           decay(values, 10);
           lookUp(table, indices);
-          roots(tiny, new double[tiny.length]);
+          roots(tiny, results);
         };
     for (int i = 0; i < 3; i++) {
       kernels.run();

@@ -34,10 +34,10 @@ import java.util.function.Function;
  */
 final class NativeCalls {
   /** The scalar operations that one call aims at, and the most that a guard lets it stand for. */
-  private static final double USUAL_WORK = 1 << 21;
+  private static final double USUAL_WORK = 1 << 19;
 
   private static final double MAX_WORK = 1 << 24;
-  private static final int MAX_CHUNK = 1 << 18;
+  private static final int MAX_CHUNK = 1 << 16;
   private static final int MAX_ARRAYS = 24;
   private static final int MAX_SCALARS = 24;
 

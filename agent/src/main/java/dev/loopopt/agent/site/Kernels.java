@@ -19,6 +19,9 @@ final class Kernels {
   private static final int BORDER_ITERATIONS = 4;
   private static final long FIRST_RETRIAL = 256;
 
+  /** Even in testing: guards that visit every row, and fail for each, would take quadratic time. */
+  private static final long HOPELESS = 5000;
+
   /** A kernel that promises less than this is timed against the original loop. */
   private static final double SURE_GAIN = 4;
 
@@ -111,7 +114,9 @@ final class Kernels {
       recompiles++;
       evidence = 0;
       site.compile(arguments);
-    } else if (++failures >= retrialAt && trial == null && !always) {
+    } else if (always && ++failures >= HOPELESS && System.nanoTime() - born > MATURE_NANOS) {
+      site.retire(this, new Declined(Cause.GUARDS_FAIL, "the kernel's guards keep failing", 0));
+    } else if (!always && ++failures >= retrialAt && trial == null) {
       retrialAt = failures * 8;
       trial = new Trial(progress);
       site.retarget(this, watched);
