@@ -144,6 +144,8 @@ public final class Extremes {
   static Object isolatedLoaders() throws Exception {
     int batch = Integer.getInteger("loaders") / 2;
     int left = dropLoaders(batch);
+    // Measuring loads classes of its own.
+    footprint();
     long[] before = footprint();
     left += dropLoaders(batch);
     long[] after = footprint();

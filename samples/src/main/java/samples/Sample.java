@@ -2,9 +2,11 @@ package samples;
 
 import java.util.Locale;
 import java.util.function.Function;
+import samples.nests.BoxBlur;
 import samples.nests.ChainedProduct;
 import samples.nests.Cholesky;
 import samples.nests.ConvolutionLayer;
+import samples.nests.Elimination;
 import samples.nests.GramSchmidt;
 import samples.nests.HeatCube;
 import samples.nests.Knapsack;
@@ -29,11 +31,13 @@ import samples.scans.HexEncode;
 import samples.scans.InterleaveStereo;
 import samples.scans.InternetChecksum;
 import samples.scans.ReverseBytes;
+import samples.scans.SelectionBitmap;
 import samples.scans.StripSpaces;
 import samples.scans.Threshold;
 import samples.scans.UnmaskFrame;
 import samples.scans.Utf8Length;
 import samples.scans.ValueRange;
+import samples.scans.Waveform;
 import samples.scans.YuvToRgb;
 
 /** The catalogue of jobs. */
@@ -56,6 +60,8 @@ public enum Sample {
   TRANSPOSE(Transpose::new),
   CHAINED_PRODUCT(ChainedProduct::new),
   WALK_COUNTS(WalkCounts::new),
+  ELIMINATION(Elimination::new),
+  BOX_BLUR(BoxBlur::new),
 
   // Scans.
   ADLER32(Adler32::new),
@@ -75,7 +81,9 @@ public enum Sample {
   REVERSE_BYTES(ReverseBytes::new),
   INTERLEAVE_STEREO(InterleaveStereo::new),
   UNMASK_FRAME(UnmaskFrame::new),
-  STRIP_SPACES(StripSpaces::new);
+  STRIP_SPACES(StripSpaces::new),
+  SELECTION_BITMAP(SelectionBitmap::new),
+  WAVEFORM(Waveform::new);
 
   private final Function<Size, Job> factory;
 

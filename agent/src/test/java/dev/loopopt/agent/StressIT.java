@@ -84,18 +84,24 @@ class StressIT {
 
   @Test
   void isolatingLoadersGetKernelsAndUnload() throws Exception {
-    assertEquals(0, dropLoaders(6).get(0), "loaders left");
+    Launch launch = dropLoaders(6, always("*#multiply"));
+    assertEquals(0, growth(launch).get(0), "loaders left");
+    assertTrue(launch.remarks("multiply").stream().filter(r -> r.runs() > 0).count() >= 6);
   }
 
   @Thorough
   @Test
   void aThousandLoadersLeaveNothingBehind() throws Exception {
-    List<Long> growth = dropLoaders(1000);
+    // A report would keep a remark for each loop.
+    String options = "=compile=always,verbose=1,includes=*#multiply";
+    Launch launch = dropLoaders(1000, "-javaagent:" + Launch.JAR + options);
+    assertTrue(launch.errors().lines().filter(line -> line.contains("multiply")).count() >= 1000);
+    List<Long> growth = growth(launch);
     System.out.println("loaders left; growth of heap, classes and machine code: " + growth);
     assertEquals(0, growth.get(0), "loaders left");
-    // The report keeps a remark for each loop, and measuring loads some classes of its own.
-    assertTrue(growth.get(1) < 4 << 20, "the heap grew: " + growth);
-    assertTrue(growth.get(2) < 150, "classes stayed: " + growth);
+
+    assertTrue(growth.get(1) < 2 << 20, "the heap grew: " + growth);
+    assertTrue(growth.get(2) < 50, "classes stayed: " + growth);
     assertTrue(growth.get(3) <= 0, "machine code stayed: " + growth);
   }
 
@@ -136,11 +142,13 @@ class StressIT {
     }
   }
 
-  private List<Long> dropLoaders(int count) throws Exception {
-    Launch launch =
-        Launch.of(folder, "-Dloaders=" + count, always("*#multiply"), EXTREMES, "isolatedLoaders");
-    assertEquals("", launch.errors());
-    assertTrue(launch.remarks("multiply").stream().filter(r -> r.runs() > 0).count() >= count);
+  private Launch dropLoaders(int count, String agent) throws Exception {
+    Launch launch = Launch.of(folder, "-Dloaders=" + count, agent, EXTREMES, "isolatedLoaders");
+    assertEquals("", launch.withoutRemarks().errors());
+    return launch;
+  }
+
+  private static List<Long> growth(Launch launch) {
     return Arrays.stream(launch.output().strip().split(" ", -1)).map(Long::valueOf).toList();
   }
 

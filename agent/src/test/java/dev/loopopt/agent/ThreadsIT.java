@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -17,6 +18,7 @@ import programs.Extremes;
 /** Loops that share their iterations among threads, in JVMs that must also exit. */
 class ThreadsIT {
   private static final String FORCED = "compile=always,threads=3,passes=+parallelize";
+  private static final String MULTIPLY = agent(FORCED + ",includes=*#multiply");
   private static final String CROWD = Crowd.class.getName();
   private static final String EXTREMES = Extremes.class.getName();
 
@@ -33,14 +35,18 @@ class ThreadsIT {
     assertFalse(usedThreads(launch, "orderedSum"));
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"isolatedLoaders", "nearlyFullStack"})
-  void theProgramSeesNoDifference(String scenario, @TempDir Path folder) throws Exception {
-    String expected = Launch.of(folder, "-Dloaders=2", EXTREMES, scenario).output();
-    String agent = agent(FORCED + ",includes=*#multiply");
-    Launch launch = Launch.of(folder, agent, "-Dloaders=2", EXTREMES, scenario);
-    // The first word is the outcome. Measures of memory follow it.
-    assertEquals(expected.split(" ", 2)[0], launch.output().split(" ", 2)[0]);
+  @Test
+  void helpersKeepNoLoaderAlive(@TempDir Path folder) throws Exception {
+    Launch launch = Launch.of(folder, MULTIPLY, "-Dloaders=2", EXTREMES, "isolatedLoaders");
+    assertEquals("0", launch.output().split(" ", 2)[0], "loaders left");
+    assertTrue(usedThreads(launch, "multiply"), launch.report().text());
+  }
+
+  @Test
+  void aNearlyFullStackBreaksNothing(@TempDir Path folder) throws Exception {
+    String expected = Launch.of(folder, EXTREMES, "nearlyFullStack").output();
+    Launch launch = Launch.of(folder, MULTIPLY, EXTREMES, "nearlyFullStack");
+    assertEquals(expected, launch.output());
     assertTrue(usedThreads(launch, "multiply"), launch.report().text());
   }
 

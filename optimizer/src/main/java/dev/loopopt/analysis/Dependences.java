@@ -131,23 +131,6 @@ public final class Dependences {
     }
   }
 
-  /**
-   * Declines if an access may meet a store before it that names its row in another way. Only then
-   * may accesses to different array expressions pass each other.
-   */
-  public void requireRowsApart() {
-    for (int first = 0; first < references.size(); first++) {
-      Reference store = references.get(first);
-      for (Reference later : references.subList(first + 1, references.size())) {
-        if (store.writes()
-            && !store.access().array().equals(later.access().array())
-            && overlap(store, later)) {
-          throw new Dependence(store, later).asRefusal();
-        }
-      }
-    }
-  }
-
   /** Whether two of the loop's accesses may touch one element, in any two iterations or in one. */
   public boolean overlap(Reference a, Reference b) {
     return a.base().equals(b.base()) && new Conflict(a, b, local).isPossible();

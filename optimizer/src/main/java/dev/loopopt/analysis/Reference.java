@@ -41,6 +41,11 @@ public record Reference(
     return array.is(Op.ROW) ? baseOf(array.arg(0)) : array;
   }
 
+  /** Whether two arrays may be one, as two rows of a matrix are when their numbers are equal. */
+  public static boolean mayBeSame(Expr array, Expr other) {
+    return baseOf(array).equals(baseOf(other));
+  }
+
   private static void collect(
       Body body, int arm, List<Step> above, Scope scope, List<Reference> found) {
     for (int position = 0; position < body.statements().size(); position++) {

@@ -66,7 +66,9 @@ final class Evaluator {
     Class<?> actual = object == null ? null : object.getClass();
     return switch (apply.op()) {
       case EQ -> Values.of(object == value(apply.arg(1)));
-      case LENGTH -> new long[] {object == null ? 0 : java.lang.reflect.Array.getLength(object)};
+      case LENGTH -> new long[] {length(object)};
+      // Any value will do. One that varies lets tests meet them all.
+      case ADDRESS -> new long[] {(8 * length(object)) & 63};
       case ROW -> {
         long index = bits(apply.arg(1));
         yield object instanceof Object[] rows && index >= 0 && index < rows.length
@@ -78,6 +80,10 @@ final class Evaluator {
       case AS -> Values.isSubtype(actual, apply.type()) ? object : null;
       default -> throw new IllegalArgumentException(apply.op() + " does not apply to a reference");
     };
+  }
+
+  private static long length(@Nullable Object array) {
+    return array == null ? 0 : java.lang.reflect.Array.getLength(array);
   }
 
   private static long acrossLanes(Apply apply, long[][] args, int lane) {

@@ -26,7 +26,7 @@ public final class Exprs {
     Type last = args.get(args.size() - 1).type();
     return switch (op) {
       case EQ, LT, LE -> last.withLane(Prim.BOOL);
-      case LENGTH -> Prim.INT;
+      case LENGTH, ADDRESS -> Prim.INT;
       case INSTANCE_OF, HAS_CLASS -> Prim.BOOL;
       case MASK_BITS -> Prim.LONG;
       case ROW -> args.get(0).type() instanceof Type.Array rows ? rows.element() : last;

@@ -78,6 +78,11 @@ public enum Op {
 
   /** An array's length, or zero for null. */
   LENGTH(Form.REFERENCE, 1),
+  /**
+   * The lowest six bits of the address of an array's elements. Only machine code has it, and it
+   * holds for one call. Code must mean the same whatever it gives.
+   */
+  ADDRESS(Form.REFERENCE, 1),
   /** An element of an array of arrays that nothing else can change; null when out of range. */
   ROW(Form.REFERENCE, 2),
   /** Java's {@code instanceof}. The second operand is a null constant of the type to test for. */

@@ -27,4 +27,14 @@ public record Routine(String name, Backend backend, List<Var> params, Body body)
   public Routine with(Body other) {
     return new Routine(name, backend, params, other);
   }
+
+  /** Whether a healthy run may go on in the original code, whose inner loops then need sites. */
+  public boolean hasColdPath() {
+    for (Stmt.Check check : Walk.all(body, Stmt.Check.class)) {
+      if (check.reason() == Stmt.Check.Reason.UNSUPPORTED) {
+        return true;
+      }
+    }
+    return false;
+  }
 }

@@ -46,7 +46,7 @@ final class Typing {
   private static boolean isValidOnReference(Apply apply, Type first, Type last) {
     Type type = apply.type();
     return switch (apply.op()) {
-      case LENGTH -> first instanceof Type.Array && type == Prim.INT;
+      case LENGTH, ADDRESS -> first instanceof Type.Array && type == Prim.INT;
       case ROW ->
           first instanceof Type.Array rows
               && type.isReference()

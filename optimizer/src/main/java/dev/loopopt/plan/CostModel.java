@@ -117,6 +117,9 @@ final class CostModel {
         cycles += copy(call.args(), copied.add(call.args().get(0)), place);
       } else if (statement instanceof Stmt.Call) {
         cycles += place.visits().count() * JAVA_CALL;
+      } else if (statement instanceof Stmt.Access access && access.index().type().lanes() > 1) {
+        // Few iterations may have become one vector, and no loop.
+        cycles += place.visits().count() * access(access);
       }
       place = place.after(statement);
     }

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The test of whether a nest is large enough for its kernel: the product of the trip counts on its
@@ -36,6 +37,7 @@ final class Gate {
   private final Place top;
   private final List<Expr> trips;
   private final Expr size;
+  private final Body guarded;
 
   Gate(Routine lifted, Body guarded, Prelude prelude, Place top) {
     this.lifted = lifted;
@@ -43,11 +45,21 @@ final class Gate {
     this.top = top;
     this.trips = busiestPath(guarded, top);
     this.size = trips.stream().reduce(Const.ofLong(1), Exprs::mul);
+    this.guarded = guarded;
   }
 
   /** The product for the values at the site, or for typical ones. */
   double size(Visits visits) {
     return Math.max(0, (double) visits.value(size));
+  }
+
+  Plan.Wait waitFor(double threshold) {
+    return new Plan.Wait(from(threshold), seesAllLoops());
+  }
+
+  /** Whether the nest tells as much of each inner loop's length as that loop's own site would. */
+  boolean seesAllLoops() {
+    return !lifted.hasColdPath() && seesAllTrips(guarded, top.scope());
   }
 
   /** Opens for nests of at least this size. */
@@ -173,16 +185,33 @@ final class Gate {
     return path;
   }
 
-  private Expr trips(Loop loop, Scope scope) {
-    Polynomial span = null;
-    if (loop.isCounted()) {
-      Loop.Range range = loop.counted();
-      span =
-          new Bounds(prelude)
-              .upper(
-                  Polynomial.of(range.to()).minus(Polynomial.of(range.from())),
-                  scope.unconditional());
+  /** Whether each loop's trip count is foreseen, and within what the gate measures. */
+  private boolean seesAllTrips(Body body, Scope scope) {
+    for (Stmt statement : body.statements()) {
+      if (statement instanceof Loop loop
+          && (mostTrips(loop, scope) == null
+              || top.visits().value(trips(loop, scope)) > size(top.visits()))) {
+        return false;
+      }
+      Scope within = statement instanceof Loop loop ? scope.inside(loop) : scope;
+      if (!statement.bodies().stream().allMatch(inner -> seesAllTrips(inner, within))) {
+        return false;
+      }
     }
+    return true;
+  }
+
+  private @Nullable Polynomial mostTrips(Loop loop, Scope scope) {
+    if (!loop.isCounted()) {
+      return null;
+    }
+    Polynomial span =
+        Polynomial.of(loop.counted().to()).minus(Polynomial.of(loop.counted().from()));
+    return new Bounds(prelude).upper(span, scope.unconditional());
+  }
+
+  private Expr trips(Loop loop, Scope scope) {
+    Polynomial span = mostTrips(loop, scope);
     if (span == null) {
       return Const.ofLong(16);
     }

@@ -17,10 +17,12 @@ import dev.loopopt.transform.Loops;
 import dev.loopopt.transform.Periods;
 import dev.loopopt.transform.ScalarReplace;
 import dev.loopopt.transform.Unmask;
+import dev.loopopt.vector.Alignment;
 import dev.loopopt.vector.Flags;
 import dev.loopopt.vector.Staging;
 import dev.loopopt.vector.Target;
 import dev.loopopt.vector.Vectorizer;
+import java.util.function.Function;
 
 /** The schedule that runs a loop's iterations in vector lanes, in machine code. */
 final class Lanes {
@@ -76,7 +78,7 @@ final class Lanes {
     Loop source = ExactQuotients.run(Periods.run(counted, entry), scope);
     Dependences dependences =
         new Dependences(Compaction.withoutTrailingStores(source, scope), scope);
-    new Dependences(source, scope).requireRowsApart();
+
     Loop loop = Flatten.run(source, entry);
     Vectorizer.Request single = new Vectorizer.Request(target, 1, relaxedFp, entry);
     Staging staging = trips < MIN_STAGED_TRIPS ? null : Staging.of(loop, scope, single, entry);
@@ -90,14 +92,17 @@ final class Lanes {
       unroll = 1;
     }
     Vectorizer.Request request = new Vectorizer.Request(target, unroll, relaxedFp, entry);
+    Function<Loop, Body> lower = part -> Vectorizer.vectorize(part, request);
+    if (staging != null) {
+      return calls.chunked(loop, lanes * unroll, scope, part -> staging.vectorize(part, request));
+    }
+    // A regrouped sum must not depend on where the collector has put an array.
+    boolean aligns =
+        !(relaxedFp && !loop.carried().isEmpty())
+            && Alignment.pays(loop, lanes, trips)
+            && calls.accepts(Body.of(loop));
     return calls.chunked(
-        loop,
-        lanes * unroll,
-        scope,
-        part ->
-            staging == null
-                ? Vectorizer.vectorize(part, request)
-                : staging.vectorize(part, request));
+        loop, lanes * unroll, scope, aligns ? part -> Alignment.run(part, lanes, lower) : lower);
   }
 
   private int unroll(Loop loop, double vectors) {

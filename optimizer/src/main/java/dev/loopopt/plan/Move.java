@@ -14,6 +14,8 @@ enum Move {
   REGISTERS,
   /** Runs the iterations in vector lanes. */
   VECTORIZE,
+  /** Cuts an innermost loop where a quotient of its index changes. */
+  BLOCKS,
   /** Gives an innermost loop the size and the one index that HotSpot vectorizes. */
   ALIGN,
   /** Isolates the iteration whose index equals an outer one, and so removes a branch. */
@@ -49,6 +51,7 @@ enum Move {
       case SPLIT_OFF_ENDS, DISTRIBUTE -> Set.of(Pass.DISTRIBUTE);
       case SPLIT_AT_CONFLICT, SPLIT_AT_DIAGONAL -> Set.of(Pass.SPLIT);
       case ALIGN -> Set.of(Pass.PACK);
+      case BLOCKS -> Set.of(Pass.TILE);
       case PACK, PANELS, JIT_PACK, JIT_PANELS -> Set.of(Pass.TILE, Pass.PACK);
       case INTERCHANGE -> Set.of(Pass.INTERCHANGE);
       case JAM, WIDE_JAM, ABREAST -> Set.of(Pass.JAM);
@@ -67,6 +70,7 @@ enum Move {
       case REGISTERS, VECTORIZE, ALIGN, ABREAST, MERGE_CALLS -> EnumSet.noneOf(Move.class);
       case SPLIT_OFF_ENDS, SPLIT_AT_CONFLICT, SPLIT_AT_DIAGONAL, SKEW, WIDE_JAM ->
           EnumSet.of(REGISTERS, VECTORIZE, ALIGN);
+      case BLOCKS -> EnumSet.of(VECTORIZE, MERGE_CALLS);
       case PACK, JAM -> EnumSet.of(REGISTERS, VECTORIZE, ALIGN, SPLIT_OFF_ENDS);
       case PANELS -> EnumSet.of(REGISTERS, VECTORIZE, SPLIT_OFF_ENDS, JAM);
       case JIT_PANELS, JIT_PACK -> EnumSet.of(REGISTERS, ALIGN, INTERCHANGE, JAM);

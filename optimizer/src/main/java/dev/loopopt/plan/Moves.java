@@ -11,6 +11,7 @@ import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import dev.loopopt.transform.Abreast;
 import dev.loopopt.transform.Aliasing;
+import dev.loopopt.transform.Blocks;
 import dev.loopopt.transform.Carry;
 import dev.loopopt.transform.Diagonal;
 import dev.loopopt.transform.Distribute;
@@ -92,7 +93,8 @@ final class Moves {
           lanes != null
               && (innermost
                   ? !shape.changesRows()
-                  : shape.suitsLanes() && shape.scalarEnds().isEmpty());
+                  : shape.suitsLanes() && (loop.hasBreak() || shape.scalarEnds().isEmpty()));
+      case BLOCKS -> lanes != null && innermost && Blocks.applies(loop);
       case ALIGN -> lanes == null && innermost && jitLanes.canAlign(loop, place);
       case SPLIT_AT_DIAGONAL ->
           lanes == null && innermost && Diagonal.test(loop, place.scope()).isPresent();
@@ -134,6 +136,7 @@ final class Moves {
       case VECTORIZE -> Objects.requireNonNull(lanes).vectorize(loop, place);
       case SPLIT_OFF_ENDS -> splitOffEnds(loop, place);
       case SPLIT_AT_CONFLICT -> SplitAtConflict.run(loop, scope);
+      case BLOCKS -> Blocks.run(loop, scope, entry);
       case ALIGN -> inStrips(loop, place, jitLanes::align);
       case SPLIT_AT_DIAGONAL -> Diagonal.split(loop, scope);
       case JIT_PACK ->

@@ -144,6 +144,17 @@ final class NativeCalls {
     }
   }
 
+  /** Whether code could run in a call just as it is. */
+  boolean accepts(Body code) {
+    try {
+      requireSupported(
+          ((Routine) Outline.of(code, "trial", Routine.Backend.NATIVE).callee()).body());
+      return true;
+    } catch (Declined unsupported) {
+      return false;
+    }
+  }
+
   private void requireSupported(Body body) {
     for (Stmt statement : Walk.all(body, Stmt.class)) {
       if (statement instanceof Stmt.Call
@@ -157,6 +168,7 @@ final class NativeCalls {
     for (Expr value : Walk.expressions(Walk.roots(body))) {
       if (value instanceof Apply apply
           && !apply.is(Op.LANES)
+          && !apply.is(Op.ADDRESS)
           && (apply.arg(0).type().isReference() || !target.supports(apply))) {
         throw new Declined(
             Cause.NOT_VECTORIZABLE, apply.op() + " in " + target.name() + " code", 0);

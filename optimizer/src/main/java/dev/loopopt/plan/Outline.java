@@ -101,6 +101,7 @@ final class Outline {
     boolean whole =
         value instanceof Var
             || (value instanceof Apply apply
+                && !apply.is(Op.ADDRESS)
                 && (apply.op().form() == Op.Form.LIBRARY || apply.arg(0).type().isReference()));
     if (whole && free.containsAll(value.vars())) {
       inputs.add(value);

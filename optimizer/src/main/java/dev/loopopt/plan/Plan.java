@@ -11,8 +11,12 @@ public sealed interface Plan {
    */
   Routine gate();
 
-  /** The values seen were too small to plan with. Plan again when the gate first opens. */
-  record Wait(Routine gate) implements Plan {}
+  /**
+   * The values seen were too small to plan with. Plan again when the gate first opens.
+   *
+   * @param coversInnerLoops whether it also opens before an inner loop alone could repay a kernel
+   */
+  record Wait(Routine gate, boolean coversInnerLoops) implements Plan {}
 
   /**
    * A kernel to call when the gate is open.

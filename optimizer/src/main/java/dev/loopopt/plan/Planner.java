@@ -1,5 +1,6 @@
 package dev.loopopt.plan;
 
+import dev.loopopt.analysis.Polynomial;
 import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Budget;
@@ -7,6 +8,7 @@ import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Routine;
+import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.options.Options;
@@ -14,6 +16,7 @@ import dev.loopopt.options.Pass;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import dev.loopopt.transform.Aliasing;
+import dev.loopopt.transform.Loops;
 import dev.loopopt.transform.Pipeline;
 import dev.loopopt.transform.Simplify;
 import dev.loopopt.vector.Prefetch;
@@ -67,7 +70,7 @@ public final class Planner {
     double size = gate.size(top.visits());
     boolean mayWait = environment.live() != null && !options.compileAlways();
     if (mayWait && size < Worth.MIN_SIZE) {
-      return new Plan.Wait(gate.from(Worth.MIN_SIZE));
+      return gate.waitFor(Worth.MIN_SIZE);
     }
     CostModel costs = new CostModel(environment.target(), HotSpot.forKernels(environment), prelude);
     double original =
@@ -98,12 +101,14 @@ public final class Planner {
     boolean forced = options.compileAlways() || applied.stream().anyMatch(options::forces);
     if (!forced && !worth.isClear() && !(mayWait && worth.deservesRace(prelude))) {
       if (mayWait && worth.mayGrow()) {
-        return new Plan.Wait(gate.from(worth.nextSize()));
+        return gate.waitFor(worth.nextSize());
       }
       Declined obstacle = scheduler.obstacle();
-      throw obstacle != null
-          ? obstacle
-          : new Declined(Cause.NO_GAIN, "no schedule is clearly faster", 0);
+      if (obstacle != null) {
+        throw obstacle;
+      }
+      boolean covers = !worth.gainsWithoutGuards() && gate.seesAllLoops() && triedLanes(guarded);
+      throw new Declined(Cause.NO_GAIN, "no schedule is clearly faster", 0, covers);
     }
     Body code = finished.body();
     if (applied.contains(Pass.VECTORIZE) && prefetches(!isNest && Prefetch.pays(guarded, size))) {
@@ -116,6 +121,23 @@ public final class Planner {
         forced || mayWait ? gate.from(threshold) : gate.fromTypical(threshold, best.body());
     List<String> passes = applied.stream().map(Pass::label).toList();
     return new Plan.Kernel(test, kernel, passes, prelude.purposes(), worth.gain());
+  }
+
+  /** Whether each inner loop met the vectorizer with no stride that only its own site could fix. */
+  private boolean triedLanes(Body guarded) {
+    for (Loop loop : Walk.all(guarded, Loop.class)) {
+      if (Loops.isInnermost(loop)
+          && !Walk.all(loop, Stmt.Access.class).stream()
+              .allMatch(
+                  access ->
+                      Polynomial.of(access.index())
+                          .stride(loop.index())
+                          .filter(Polynomial::isConstant)
+                          .isPresent())) {
+        return false;
+      }
+    }
+    return environment.target() != null;
   }
 
   private boolean prefetches(boolean pays) {

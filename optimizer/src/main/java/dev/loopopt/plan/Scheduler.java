@@ -101,7 +101,7 @@ final class Scheduler {
 
   private Schedule best(Loop loop, Place place, Set<Move> allowed) {
     Schedule asItIs = new Schedule(Body.of(loop), costs.of(Body.of(loop), place), Set.of());
-    if (asItIs.cycles() < NEGLIGIBLE * originalCycles) {
+    if (isNegligible(asItIs)) {
       return asItIs;
     }
     List<Move> later = new ArrayList<>();
@@ -136,7 +136,7 @@ final class Scheduler {
 
   /** The better of {@code best} and what the move leads to. */
   private Schedule attempt(Move move, Loop loop, Place place, Set<Move> allowed, Schedule best) {
-    if (best.cycles() < NEGLIGIBLE * originalCycles
+    if (isNegligible(best)
         || !isEnabled(move)
         || !moves.suits(move, loop, place, best)
         || attempts++ >= MAX_ATTEMPTS
@@ -160,6 +160,10 @@ final class Scheduler {
       }
       return best;
     }
+  }
+
+  private boolean isNegligible(Schedule schedule) {
+    return schedule.cycles() < NEGLIGIBLE * originalCycles;
   }
 
   private void note(Move move, Loop loop, @Nullable String outcome) {

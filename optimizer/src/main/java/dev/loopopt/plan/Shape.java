@@ -228,6 +228,9 @@ final class Shape {
 
   /** Whether jammed iterations would share operands, or overlap their chains of dependences. */
   boolean gainsFromJam(boolean withLanes) {
+    if (depth() == 3 && sweepsOneBlock()) {
+      return true;
+    }
     if (depth() > (withLanes ? 3 : 2) || nested.size() > MAX_JAMMED_ACCESSES) {
       return false;
     }
@@ -239,6 +242,18 @@ final class Shape {
       shares |= !reference.uses(index) && reference.loops().size() == depth() - 1;
     }
     return shares || sharesLines() || (depth() == 2 && hasInnerRecurrence());
+  }
+
+  /** Whether each iteration updates the same rows, so that a group would pass over them once. */
+  private boolean sweepsOneBlock() {
+    List<Reference> stores = new ArrayList<>(nested);
+    stores.removeIf(reference -> !reference.writes() || reference.loops().size() < 2);
+    return stores.size() == 1
+        && nested.size() <= MAX_JAMMED_ACCESSES
+        && stores.get(0).loops().stream()
+            .allMatch(inner -> inner.isCounted() && stores.get(0).uses(inner.index()))
+        && !stores.get(0).uses(index)
+        && stores.get(0).isContiguousIn(stores.get(0).loops().get(1).index());
   }
 
   private boolean innerLoopSuitsLanes() {

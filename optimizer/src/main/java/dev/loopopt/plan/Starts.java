@@ -20,16 +20,17 @@ final class Starts {
 
   /** The visits of a whole run, given what the code in front of the loop sets. */
   static Visits suppose(Visits seen, Map<Var, Expr> known, Body body, Prelude prelude) {
-    return seen.supposing(withCursors(known, body, prelude), lowerBounds(body));
+    Set<Var> lowerBounds = lowerBounds(body);
+    return seen.supposing(withCursors(known, lowerBounds, body, prelude), lowerBounds);
   }
 
   /**
    * Starts the cursors that are kept in fields at zero. The program has run on since it offered the
    * live objects, so an iterator is seen at its end.
    */
-  private static Map<Var, Expr> withCursors(Map<Var, Expr> starts, Body body, Prelude prelude) {
+  private static Map<Var, Expr> withCursors(
+      Map<Var, Expr> starts, Set<Var> lowerBounds, Body body, Prelude prelude) {
     Map<Var, Expr> all = new HashMap<>(starts);
-    Set<Var> lowerBounds = lowerBounds(body);
     for (Stmt.PutField put : Walk.all(body, Stmt.PutField.class)) {
       for (Stmt read : prelude.statements()) {
         if (read instanceof Stmt.GetField get

@@ -39,6 +39,10 @@ record Worth(double original, double scheduled, double overhead, double size, bo
     return original / (scheduled + overhead);
   }
 
+  boolean gainsWithoutGuards() {
+    return original >= MIN_GAIN * scheduled;
+  }
+
   boolean isClear() {
     return gain() >= (original < BRIEF_CYCLES ? MIN_GAIN_WHEN_BRIEF : MIN_GAIN);
   }

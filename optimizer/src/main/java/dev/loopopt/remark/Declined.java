@@ -6,6 +6,7 @@ public final class Declined extends RuntimeException {
 
   private final Cause reason;
   private final int line;
+  private final boolean coversInnerLoops;
 
   /**
    * Names what blocked the loop.
@@ -14,13 +15,23 @@ public final class Declined extends RuntimeException {
    * @param line its source line, or zero
    */
   public Declined(Cause reason, String detail, int line) {
+    this(reason, detail, line, false);
+  }
+
+  /** With {@code coversInnerLoops}, no loop inside this one would gain on its own either. */
+  public Declined(Cause reason, String detail, int line, boolean coversInnerLoops) {
     super(detail, null, false, false);
+    this.coversInnerLoops = coversInnerLoops;
     this.reason = reason;
     this.line = line;
   }
 
   public Cause reason() {
     return reason;
+  }
+
+  public boolean coversInnerLoops() {
+    return coversInnerLoops;
   }
 
   public int line() {

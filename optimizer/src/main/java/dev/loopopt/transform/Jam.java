@@ -32,9 +32,14 @@ import java.util.function.UnaryOperator;
 public final class Jam {
   private final Loop group;
   private final int factor;
+
+  /** How many more inner iterations than the ranges demand each copy runs on its own first. */
+  private final int lead;
+
   private final Set<Var> computed;
 
-  private Jam(Loop group, int factor) {
+  private Jam(Loop group, int factor, int lead) {
+    this.lead = lead;
     this.group = group;
     this.factor = factor;
     this.computed = Walk.defined(group);
@@ -59,15 +64,31 @@ public final class Jam {
               Var start = (Var) group.counted().from();
               Expr lastStart = Exprs.add(range.to(), 1L - factor);
               Scope at = scope.inside(new Loop.Range(start, range.from(), lastStart, factor));
-              return new Jam(prepare.apply(group), factor).jam(at);
+              return jam(prepare.apply(group), factor, at);
             },
             Body::of);
     return Simplify.run(Tighten.run(jammed, scope), Aliasing.DISTINCT);
   }
 
+  private static Body jam(Loop group, int factor, Scope scope) {
+    try {
+      return new Jam(group, factor, 0).jam(scope);
+    } catch (Declined refusal) {
+      if (Walk.all(group.body(), Loop.class).stream().noneMatch(inner -> startsAt(inner, group))) {
+        throw refusal;
+      }
+      // The last copy may read its own first column before the shared loop, as a pivot.
+      return new Jam(group, factor, 1).jam(scope);
+    }
+  }
+
+  private static boolean startsAt(Loop inner, Loop outer) {
+    return inner.isCounted() && inner.counted().from().equals(outer.index());
+  }
+
   private Body jam(Scope scope) {
     Loop split = group.with(splitRanges(group.body()));
-    Jam shared = new Jam(split, factor);
+    Jam shared = new Jam(split, factor, lead);
     List<Stmt> statements = split.body().statements();
     int last = -1;
     for (int position = 0; position < statements.size(); position++) {
@@ -122,6 +143,9 @@ public final class Jam {
     for (int copy = 1; copy < factor; copy++) {
       latestStart = Ranges.max(latestStart, atCopy(from, copy));
       earliestEnd = Ranges.min(earliestEnd, atCopy(to, copy));
+    }
+    if (from.equals(group.index())) {
+      latestStart = Exprs.add(latestStart, lead);
     }
     List<Ranges.Piece> pieces = new ArrayList<>();
     if (from.uses(group.index())) {

@@ -32,11 +32,15 @@ public final class Unswitch {
   /** The statements and operations that all copies of a loop may hold together. */
   private static final int BUDGET = 320;
 
+  /** A shorter loop saves too few tests to repay its copies. */
+  private static final int MIN_TRIPS = 8;
+
   private Unswitch() {}
 
-  /** Null if no condition is invariant, or the loop is too large. */
+  /** Null if no condition is invariant, or the loop is too large or too short. */
   public static @Nullable Body apply(Loop loop) {
-    return apply(loop, BUDGET);
+    Integer trips = Iterations.constantCount(loop);
+    return trips != null && trips < MIN_TRIPS ? null : apply(loop, BUDGET);
   }
 
   private static @Nullable Body apply(Loop loop, int budget) {

@@ -16,6 +16,7 @@ import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
+import dev.loopopt.transform.Blocks;
 import dev.loopopt.transform.Ranges;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +37,10 @@ final class BitFilter {
     if (filter == null || !new EarlyLoads(loop).decide(filter.wanted())) {
       return null;
     }
+    if (Blocks.applies(loop)) {
+      // Neighbours share an element, so each visit would wait for the store before it.
+      return null;
+    }
     for (Stmt.Load load : Walk.all(filter.neededLoads(), Stmt.Load.class)) {
       if (isOverwritten(load, loop)
           && isOverwritten(load, Compaction.withoutTrailingStores(loop, scope))) {
@@ -54,7 +59,7 @@ final class BitFilter {
                   .stride(loop.index())
                   .filter(stride -> stride.isConstant() && !stride.is(0))
                   .isPresent();
-      if (!ownElement && Reference.baseOf(store.array()).equals(Reference.baseOf(load.array()))) {
+      if (!ownElement && Reference.mayBeSame(store.array(), load.array())) {
         return true;
       }
     }

@@ -1,6 +1,7 @@
 package dev.loopopt.vector;
 
 import dev.loopopt.analysis.Polynomial;
+import dev.loopopt.analysis.Reference;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
@@ -27,7 +28,7 @@ final class EarlyLoads {
         return;
       }
       if (statement instanceof Stmt.Load load
-          && !stored.contains(load.array())
+          && !stored.contains(Reference.baseOf(load.array()))
           && IndexFunction.covers(loop, load.index())
           && Polynomial.of(load.index()).stride(loop.index()).isPresent()
           && !load.array().usesAny(late)
@@ -36,7 +37,7 @@ final class EarlyLoads {
         late.remove(load.result());
       }
       for (Stmt.Store store : Walk.all(statement, Stmt.Store.class)) {
-        stored.add(store.array());
+        stored.add(Reference.baseOf(store.array()));
       }
     }
   }
@@ -71,8 +72,12 @@ final class EarlyLoads {
    * Whether an access moves on by one element of one array in each iteration, whatever the data.
    */
   static boolean isStream(Stmt.Access access, Loop loop) {
-    return Vectors.isFull(access.when())
-        && access.type() instanceof Prim
+    return Vectors.isFull(access.when()) && advancesByOne(access, loop);
+  }
+
+  /** As {@link #isStream}, for an access that some iterations may skip. */
+  static boolean advancesByOne(Stmt.Access access, Loop loop) {
+    return access.type() instanceof Prim
         && !access.array().usesAny(Walk.defined(loop))
         && IndexFunction.covers(loop, access.index())
         && Polynomial.of(access.index()).stride(loop.index()).orElse(Polynomial.ZERO).is(1);

@@ -92,7 +92,7 @@ final class Exits {
 
   private static boolean touches(Body body, Expr array) {
     return Walk.all(body, Stmt.Access.class).stream()
-        .anyMatch(access -> Reference.baseOf(access.array()).equals(Reference.baseOf(array)));
+        .anyMatch(access -> Reference.mayBeSame(access.array(), array));
   }
 
   void add(Stmt.Break exit) {

@@ -20,8 +20,11 @@ record Fold(Reduction reduction) implements Recurrence {
     Var carried = reduction.carried();
     Prim type = carried.type().lane();
     Op op = reduction.op();
+    Expr word = MaskBits.total(reduction, stage);
     Expr total;
-    if (type == Prim.BOOL) {
+    if (word != null) {
+      total = word;
+    } else if (type == Prim.BOOL) {
       total = flag(stage);
     } else if (op == Op.ADD && type.isInteger()) {
       total = new Sum(stage, type).of(reduction.term());

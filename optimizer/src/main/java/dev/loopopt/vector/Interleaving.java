@@ -1,6 +1,7 @@
 package dev.loopopt.vector;
 
 import dev.loopopt.analysis.Polynomial;
+import dev.loopopt.analysis.Reference;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Const;
@@ -111,7 +112,7 @@ final class Interleaving {
   private static boolean apart(Stmt.Access access, List<Stmt.Access> others, int stride) {
     for (Stmt.Access other : others) {
       Polynomial distance = distance(other, access);
-      if (other.array().equals(access.array())
+      if (Reference.mayBeSame(other.array(), access.array())
           && (!distance.isConstant() || distance.constant() % stride == 0)) {
         return false;
       }

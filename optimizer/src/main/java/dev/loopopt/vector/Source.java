@@ -2,6 +2,7 @@ package dev.loopopt.vector;
 
 import dev.loopopt.analysis.Intervals;
 import dev.loopopt.analysis.Intervals.Interval;
+import dev.loopopt.analysis.Reference;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
@@ -54,7 +55,7 @@ record Source(
 
   static boolean stores(Loop loop, Expr array) {
     for (Stmt.Store store : Walk.all(loop.body(), Stmt.Store.class)) {
-      if (store.array().equals(array)) {
+      if (Reference.mayBeSame(store.array(), array)) {
         return true;
       }
     }
@@ -84,7 +85,7 @@ record Source(
       boolean early =
           statement instanceof Stmt.Load load
               && updates.contains(load.result())
-              && !stored.contains(load.array())
+              && !stored.contains(Reference.baseOf(load.array()))
               && Exits.isHarmless(load, loop);
       (early ? first : rest).add(statement);
       if (Exits.guardsAccesses(statement, loop)) {
@@ -92,7 +93,7 @@ record Source(
         rest.clear();
       }
       for (Stmt.Store store : Walk.all(statement, Stmt.Store.class)) {
-        stored.add(store.array());
+        stored.add(Reference.baseOf(store.array()));
       }
     }
     first.addAll(rest);

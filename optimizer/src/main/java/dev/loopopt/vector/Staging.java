@@ -109,10 +109,10 @@ public final class Staging {
 
   /** Whether no other access of the loop can tell that the store is delayed. */
   private static boolean canWait(Stmt.Store store, Loop loop, Scope scope) {
-    Expr base = Reference.baseOf(store.array());
+
     boolean alone =
         Walk.all(loop, Stmt.Access.class).stream()
-                .filter(access -> Reference.baseOf(access.array()).equals(base))
+                .filter(access -> Reference.mayBeSame(access.array(), store.array()))
                 .count()
             == 1;
     return alone

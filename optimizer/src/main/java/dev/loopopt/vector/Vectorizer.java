@@ -16,10 +16,9 @@ import org.jspecify.annotations.Nullable;
  * Runs consecutive iterations of a counted loop in the lanes of vectors.
  *
  * <p>The loop has step one and no {@code Check}. The caller has proved that running {@code lanes *
- * unroll} iterations in lockstep, statement by statement, respects the dependences through memory,
- * and that no access meets an earlier store under another array expression. Accesses whose indices
- * are linear in the loop's are in bounds wherever their conditions hold, whatever the {@code
- * Break}s do; the others follow a {@code Break} that guards them.
+ * unroll} iterations in lockstep, statement by statement, respects the dependences through memory.
+ * Accesses whose indices are linear in the loop's are in bounds wherever their conditions hold,
+ * whatever the {@code Break}s do; the others follow a {@code Break} that guards them.
  */
 public final class Vectorizer {
   /**

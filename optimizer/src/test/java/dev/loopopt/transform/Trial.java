@@ -69,6 +69,7 @@ final class Trial implements Entry {
           case "tile" ->
               reordered(
                   (loop, scope) -> Tile.inner(loop, 4, scope, (nest, tile, at) -> Body.of(nest)));
+          case "blocks" -> reordered((loop, scope) -> Blocks.run(loop, scope, this));
           case "regroup" -> reordered((loop, scope) -> Regroup.apply(loop));
           case "branch-free" ->
               reordered((loop, scope) -> Body.of(new BranchFree(this).apply(loop, test -> true)));

@@ -53,10 +53,12 @@ record Compilation(Options options, Remark.Place place, Members members, NativeC
             host.loop().innermost(),
             iterator(arguments));
     MethodHandle gate = KernelLoader.load(plan.gate(), members, null);
-    if (!(plan instanceof Plan.Kernel kernel)) {
+    if (plan instanceof Plan.Wait waiting) {
       Declined why = new Declined(Cause.TOO_SMALL, "too few iterations so far", 0);
-      return new Compiled(gate, null, Remark.missed(place, why), progress, 1);
+      return new Compiled(
+          gate, null, Remark.missed(place, why), progress, 1, waiting.coversInnerLoops());
     }
+    Plan.Kernel kernel = (Plan.Kernel) plan;
     List<Routine> machineCode = NativeRoutines.calledBy(kernel.routine());
     String backendName = Remark.BYTECODE;
     if (backend != null && !machineCode.isEmpty()) {
@@ -73,7 +75,7 @@ record Compilation(Options options, Remark.Place place, Members members, NativeC
       Team.hire(options.usableThreads());
     }
     MethodHandle handle = KernelLoader.load(kernel.routine(), members, backend);
-    return new Compiled(gate, handle, remark, progress, kernel.gain());
+    return new Compiled(gate, handle, remark, progress, kernel.gain(), false);
   }
 
   private boolean dumps() {

@@ -5,7 +5,6 @@ import dev.loopopt.agent.log.Journal;
 import dev.loopopt.options.Options;
 import dev.loopopt.vector.NativeBackend;
 import dev.loopopt.vector.Target;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,7 @@ final class NativeCode {
 
   NativeCode(Options options, Journal journal) {
     Options.Native mode = options.nativeCode();
-    boolean searches = false;
+
     if (mode == Options.Native.OFF || Runtime.version().feature() < FIRST_JDK) {
       found.complete(Optional.empty());
     } else if (mode == Options.Native.AUTO && !isGranted()) {
@@ -33,11 +32,8 @@ final class NativeCode {
             "kernels are bytecode only: add --enable-native-access=ALL-UNNAMED for machine code");
       }
       found.complete(Optional.empty());
-    } else {
-      searches = true;
     }
-    boolean search = searches;
-    Daemons.start("preparer", () -> prepare(search, journal));
+    Daemons.start("preparer", () -> prepare(journal));
   }
 
   @Nullable NativeBackend backend() {
@@ -49,13 +45,15 @@ final class NativeCode {
     return withheld;
   }
 
-  private void prepare(boolean search, Journal journal) {
-    if (search) {
+  private void prepare(Journal journal) {
+    if (!found.isDone()) {
       search(journal);
     }
+    if (Runtime.getRuntime().availableProcessors() == 1) {
+      return;
+    }
     try {
-      Preloader.load(Preloader.OPTIMIZER);
-      Preloader.load(backend() == null ? List.of() : Preloader.MACHINE_CODE);
+      Preloader.load(backend() != null);
     } catch (RuntimeException | Error e) {
       journal.fault("loading the compiler's classes", e);
     }

@@ -16,16 +16,23 @@ import java.util.zip.ZipFile;
  */
 final class Preloader {
   /** In the order of their first use. */
-  static final List<String> OPTIMIZER =
+  private static final List<String> OPTIMIZER =
       List.of("ir", "bytecode/lift", "bytecode/lift/structure", "analysis", "plan", "transform");
 
-  static final List<String> MACHINE_CODE =
+  private static final List<String> MACHINE_CODE =
       List.of("vector", "x86/machine", "x86/selection", "x86/allocation", "x86/encoding");
 
   private Preloader() {}
 
-  static void load(List<String> packages) {
+  static void load(boolean withMachineCode) {
     List<String> files = files();
+    load(OPTIMIZER, files);
+    if (withMachineCode) {
+      load(MACHINE_CODE, files);
+    }
+  }
+
+  private static void load(List<String> packages, List<String> files) {
     for (String name : packages) {
       String folder = "dev/loopopt/" + name + "/";
       for (String file : files) {

@@ -64,11 +64,11 @@ public final class Transformer implements ClassFileTransformer {
         return null;
       }
       ClassScan scan = new ClassScan(bytes);
-      if (scan.isPromising() && table.isEmpty()) {
+      boolean promising = scan.isPromising();
+      if (promising && table.isEmpty()) {
         services.expectKernels();
       }
-      wanted =
-          wanted || scan.isPromising() || services.wantsAtLoad(className) || isAffordable(scan);
+      wanted = wanted || promising || services.wantsAtLoad(className) || isAffordable(scan);
       return wanted && !scan.methods().isEmpty() && !yieldsToDebugger()
           ? rewrite(loader, domain, bytes, scan)
           : null;

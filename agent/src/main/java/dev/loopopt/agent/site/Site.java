@@ -78,6 +78,10 @@ public final class Site {
   private volatile @Nullable Kernels kernels;
   private volatile State state = State.COLD;
   private volatile boolean hot;
+
+  /** Whether the last verdict, which gave no kernel, holds for the loops inside too. */
+  private volatile boolean coversInnerLoops;
+
   private volatile long openedAt;
   private volatile @Nullable Object @Nullable [] offer;
   private boolean counting;
@@ -192,7 +196,8 @@ public final class Site {
     return switch (state) {
       case COLD, OPENING, COMPILING -> false;
       case OBSERVING -> now - openedAt > VISIT_PATIENCE_NANOS;
-      case WAITING, RUNNING, RETIRED -> true;
+      case WAITING, RETIRED -> !coversInnerLoops;
+      case RUNNING -> true;
     };
   }
 
@@ -295,6 +300,8 @@ public final class Site {
       } else if (earlier != null) {
         resume();
       } else if (waiting != null && ++waits < MAX_WAITS) {
+        // Gates of their own would slow short inner loops down.
+        coversInnerLoops = compiled.coversInnerLoops();
         enter(State.WAITING, waiting);
         outcome.decide(compiled.remark());
         openHotChildren();
@@ -359,6 +366,7 @@ public final class Site {
   }
 
   private void retire(Declined why) {
+    coversInnerLoops = why.coversInnerLoops();
     abandon();
     outcome.decide(Remark.missed(loop.place(), why));
     openHotChildren();
@@ -390,7 +398,7 @@ public final class Site {
 
   private void openHotChildren() {
     for (Site child : children) {
-      if (child.hot) {
+      if (child.hot && !coversInnerLoops) {
         child.open();
       }
     }

@@ -50,7 +50,9 @@ final class NearMisses {
               + " m - 1 ? A[i][j + 1] : 0);}}",
           "<i:0:n / 2>{<j:0:m / 2>{$ s = A[2 * i][2 * j]; <k:0:2>{s = Math.max(s, A[2 * i + 1][2 *"
               + " j + k]);} $Flat3[cursor++] = s;}}",
-          "<i:LO:n>{<j:LO:m>{C[i][j] = dot($Rows0[i], $Rows1[j], taps);}}");
+          "<i:LO:n>{<j:LO:m>{C[i][j] = dot($Rows0[i], $Rows1[j], taps);}}",
+          "<i:LO:n>{<j:LO:m>{$ s = 0; int c = 0; <k:-2:5>{if (j + k > 4 && j + k < m - taps) {s += A[i][j + k]; c++;}} C[i][j] = s / c;}}",
+          "<i:LO:n>{<j:LO:m>{C[i][j] = A[i][j] + 1; $Acc0 = Math.max($Acc0, C[taps][j]);}}");
 
   private static final List<String> CUBIC =
       List.of(
@@ -63,6 +65,8 @@ final class NearMisses {
               + " C[j][i] = C[i][j];}}",
           "<i:LO:n>{<j:LO:i>{<k:LO:j>{C[i][j] -= C[i][k] * C[k][j];} C[i][j] /= C[j][j];}"
               + " <j:i:n>{<k:LO:i>{C[i][j] -= C[i][k] * C[k][j];}}}",
+          "<k:LO:n>{<i:k + 1:n>{$ f = C[i][k] / 4096; <j:k:m>{C[i][j] -= f * C[k][j];}}}",
+          "<k:LO:p>{<i:LO:n>{<j:LO:m>{C[i][j] += A[i][k] * B[k][j];}}}",
           "<k:LO:n>{<i:k + 1:n>{C[i][k] /= 64; <j:k + 1:m>{C[i][j] -= C[i][k] * C[k][j];}}}",
           "<i:LO:n>{<j:LO:i + 1>{$ s = 0; <k:LO:j>{s += C[i][k] * C[j][k];} C[i][j] = (A[i][j] - s)"
               + " / 1000;}}",

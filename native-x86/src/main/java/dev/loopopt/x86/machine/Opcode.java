@@ -137,7 +137,7 @@ public enum Opcode {
   VPABSD(Form.V_V, "660F381E k4"),
   VPABSQ(Form.V_V, "660F381F evex W1 k8"),
   VPMULLW(Form.V_VV, "660FD5 k2 $0.5 c"),
-  VPMULLD(Form.V_VV, "660F3840 k4 $1 c"),
+  VPMULLD(Form.V_VV, "660F3840 k4 $0.6 c"),
   VPMULLQ(Form.V_VV, "660F3840 evex W1 k8 $1.5 c"),
   VPMULHW(Form.V_VV, "660FE5 k2 $0.5 c"),
   VPMULHUW(Form.V_VV, "660FE4 k2 $0.5 c"),

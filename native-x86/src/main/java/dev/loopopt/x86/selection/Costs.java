@@ -19,8 +19,8 @@ import java.util.Set;
 public final class Costs {
   private static final double LOAD = 0.5;
   private static final double STORE = 1;
-  private static final double GATHERED_LANE = 1.25;
-  private static final double GATHERED_LANE_WITHOUT_AVX512 = 1.5;
+  private static final double GATHERED_LANE = 1.75;
+  private static final double GATHERED_LANE_WITHOUT_AVX512 = 2.25;
   private static final double SCATTERED_LANE = 3;
 
   /** AVX2's masked store is microcoded on AMD processors. */

@@ -121,7 +121,10 @@ final class Values {
   /** Null where the operation has to be expanded into others. */
   private @Nullable Node select(Apply apply) {
     Op.Form form = apply.op().form();
-    if (form == Op.Form.REFERENCE || form == Op.Form.LIBRARY || apply.type().isReference()) {
+    if (apply.is(Op.ADDRESS)) {
+      Expr pointer = name(of(apply.arg(0)), Prim.LONG);
+      return of(Raw.as(Op.CONVERT, Prim.INT, Raw.of(Op.AND, pointer, 63)));
+    } else if (form == Op.Form.REFERENCE || form == Op.Form.LIBRARY || apply.type().isReference()) {
       throw unsupported(apply);
     } else if (form == Op.Form.SPECIAL) {
       return moves.select(apply);

@@ -10,8 +10,6 @@ import dev.loopopt.bytecode.lift.Lifter;
 import dev.loopopt.bytecode.lift.program.StaticProgram;
 import dev.loopopt.bytecode.site.Sites;
 import dev.loopopt.ir.Routine;
-import dev.loopopt.ir.Stmt;
-import dev.loopopt.ir.Walk;
 import dev.loopopt.plan.Plan;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
@@ -108,7 +106,7 @@ public final class ClassRewriter {
         Plan.Kernel kernel = policy.plan(lifted, place);
         sites.add(compile(loop, kernel));
         room -= Sites.size(loop);
-        if (!hasColdPath(lifted)) {
+        if (!lifted.hasColdPath()) {
           covered.or(loop.blocks());
         }
         remarks.accept(
@@ -149,16 +147,6 @@ public final class ClassRewriter {
     methods.commit();
     kernels++;
     return site;
-  }
-
-  /** Whether a healthy run may go on in the original code, whose inner loops then need sites. */
-  private static boolean hasColdPath(Routine lifted) {
-    for (Stmt.Check check : Walk.all(lifted.body(), Stmt.Check.class)) {
-      if (check.reason() == Stmt.Check.Reason.UNSUPPORTED) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** An interface's default {@code serialVersionUID} depends on whether it has any method. */
