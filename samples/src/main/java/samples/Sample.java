@@ -18,6 +18,7 @@ import samples.nests.TriangularSolve;
 import samples.nests.WalkCounts;
 import samples.programs.ConjugateGradient;
 import samples.programs.EdgeDetector;
+import samples.programs.Textbook;
 import samples.programs.WordCount;
 import samples.scans.Adler32;
 import samples.scans.AlphaBlend;
@@ -46,6 +47,7 @@ public enum Sample {
   CONJUGATE_GRADIENT(ConjugateGradient::new),
   EDGE_DETECTOR(EdgeDetector::new),
   WORD_COUNT(WordCount::new),
+  TEXTBOOK(Textbook::new),
 
   // Nests.
   CHOLESKY(Cholesky::new),

@@ -92,7 +92,7 @@ public final class Optimizer {
     byte[] looping = TailRecursion.rewrite(original, options, remarks::add);
     ProfiledLoops hot = profile == null ? ProfiledLoops.NONE : ProfiledLoops.of(looping, profile);
     Consumer<Remark> timed =
-        remark -> remarks.add(remark.measured(0, 0, hot.millis().getOrDefault(remark.place(), 0L)));
+        remark -> remarks.add(remark.measured(0, 0, hot.millis(remark.place())));
     byte[] bytes =
         InPlace.isRequested(options) ? InPlace.rewrite(looping, options, timed) : looping;
     ClassRewriter rewriter = new ClassRewriter(bytes, new Choice(hot), timed);
@@ -112,7 +112,7 @@ public final class Optimizer {
     @Override
     public boolean selects(Remark.Place loop) {
       return options.selects(loop.className(), loop.method())
-          && (profile == null || hot.millis().containsKey(loop));
+          && (profile == null || hot.loops().containsKey(loop));
     }
 
     @Override
@@ -124,7 +124,7 @@ public final class Optimizer {
             }
           };
       trace.accept("lift", lifted);
-      if (Planner.plan(lifted, new Environment(options, null, null, trace))
+      if (Planner.plan(lifted, new Environment(options, null, null, trace, hot.behaviour(loop)))
           instanceof Plan.Kernel kernel) {
         return kernel;
       }

@@ -13,11 +13,13 @@ import dev.loopopt.bytecode.emit.ClassFile;
 import dev.loopopt.bytecode.inplace.CallingLoops;
 import dev.loopopt.bytecode.site.Fingerprint;
 import dev.loopopt.options.Options;
+import dev.loopopt.profile.Behaviour;
 import dev.loopopt.profile.Profile;
 import dev.loopopt.remark.Remark;
 import java.io.ObjectStreamClass;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -98,6 +100,27 @@ class OptimizerTest {
 
   @Test
   void aProfileChoosesLoopsUntilTheirMethodChanges() {
+    Optimizer.Result result = withProfile(Behaviour.UNKNOWN);
+    assertEquals(List.of("multiply"), applied(result));
+    assertEquals(40, result.remarks().get(0).estimatedMillis());
+    assertEquals(Set.of("addTo"), result.staleMethods());
+  }
+
+  @Test
+  void profiledTripCountsDecideWhetherAKernelPays() {
+    assertEquals(List.of("multiply"), applied(withProfile(everyLoopRuns(300))));
+    assertEquals(List.of(), applied(withProfile(everyLoopRuns(3))));
+  }
+
+  private static Behaviour everyLoopRuns(double trips) {
+    Map<Integer, Double> byLine = new HashMap<>();
+    for (int line = 1; line < 100; line++) {
+      byLine.put(line, trips);
+    }
+    return new Behaviour(byLine, Map.of());
+  }
+
+  private static Optimizer.Result withProfile(Behaviour behaviour) {
     byte[] original = Variant.AS_COMPILED.of(Numerics.class);
     List<Profile.HotLoop> hot = new ArrayList<>();
     for (MethodNode method : node(original).methods) {
@@ -106,14 +129,10 @@ class OptimizerTest {
         String name = method.name + method.desc;
         hot.add(
             new Profile.HotLoop(
-                Numerics.class.getName(), name, fingerprint, loop, 40, true, 0, List.of()));
+                Numerics.class.getName(), name, fingerprint, loop, 40, true, behaviour, List.of()));
       }
     }
-    Optimizer.Result result =
-        new Optimizer(Options.defaults(), Profile.of(hot), text -> {}).optimize(original);
-    assertEquals(List.of("multiply"), applied(result));
-    assertEquals(40, result.remarks().get(0).estimatedMillis());
-    assertEquals(Set.of("addTo"), result.staleMethods());
+    return new Optimizer(Options.defaults(), Profile.of(hot), text -> {}).optimize(original);
   }
 
   @Test

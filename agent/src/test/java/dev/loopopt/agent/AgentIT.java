@@ -113,7 +113,11 @@ class AgentIT {
     Launch.of(folder, agent("compile=always,profile=hot.json"), PRODUCT).printed(product);
     assertTrue(
         Profile.read(file).loops().stream()
-            .anyMatch(loop -> loop.method().startsWith("multiply(") && loop.compiled()));
+            .anyMatch(
+                loop ->
+                    loop.method().startsWith("multiply(")
+                        && loop.compiled()
+                        && loop.behaviour().trips().containsValue(120.0)));
     Launch warm = Launch.of(folder, agent("profile=hot.json"), SCENARIOS, "shortCalls");
     assertFalse(warm.printed("done").remarks("multiply").isEmpty());
 

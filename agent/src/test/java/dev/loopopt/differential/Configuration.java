@@ -8,6 +8,7 @@ import dev.loopopt.x86.machine.Features;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** A back end, a set of passes and a JDK under test. */
 enum Configuration {
@@ -21,6 +22,8 @@ enum Configuration {
   SIMULATED,
   ORDER_PRESERVING,
   REORDERING,
+  /** Forces each pass in turn, and disables all others that it can do without. */
+  ALONE,
   /** Forces some passes and disables others, as the seed decides. */
   MIXED,
   /** Rewrites the class files, and runs them without the agent. */
@@ -29,7 +32,7 @@ enum Configuration {
   /** Seeds from one multiple of this to the next get the same options, and so share a JVM. */
   int seedsPerJvm() {
     return switch (this) {
-      case MIXED -> 25;
+      case ALONE, MIXED -> 25;
       case SIMULATED -> 100;
       default -> 2000;
     };
@@ -52,9 +55,29 @@ enum Configuration {
       case ORDER_PRESERVING -> "native=off,passes=+hoist:+unswitch:+unroll:+count-down";
       case REORDERING ->
           "native=on,passes=+distribute:+interchange:+jam:+tile:+pack:+skew:+vectorize:+prefetch";
+      case ALONE -> alone(Pass.values()[(int) (seed / seedsPerJvm() % Pass.values().length)]);
       case MIXED -> mixedOptions(new Dice(seed / seedsPerJvm()));
       case BUILD_TIME -> seed % 2 == 0 ? "native=off" : mixedOptions(new Dice(seed));
     };
+  }
+
+  private static String alone(Pass forced) {
+    // Reordering needs hoisted rows, and some moves take two passes.
+    Set<Pass> needed =
+        switch (forced) {
+          case SKEW -> Set.of(Pass.HOIST, Pass.JAM);
+          case TILE, PACK -> Set.of(Pass.HOIST, Pass.TILE, Pass.PACK);
+          case PREFETCH -> Set.of(Pass.HOIST, Pass.VECTORIZE);
+          default -> Set.of(Pass.HOIST);
+        };
+    List<String> passes = new ArrayList<>(List.of("+" + forced.label()));
+    for (Pass pass : Pass.values()) {
+      if (pass != forced && !needed.contains(pass)) {
+        passes.add("-" + pass.label());
+      }
+    }
+    int threads = forced == Pass.PARALLELIZE ? 2 : 1;
+    return "native=on,threads=%d,passes=%s".formatted(threads, String.join(":", passes));
   }
 
   private static String mixedOptions(Dice dice) {

@@ -19,10 +19,12 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import samples.Sample;
 import samples.Size;
 import samples.Timing;
+import samples.programs.Textbook;
 
 /** Each sample gives the same result under the agent, and gets the passes that it should. */
 class SamplesIT {
@@ -73,6 +75,46 @@ class SamplesIT {
           applied.containsAll(wanted),
           () -> name + " should get " + wanted + ": " + own.stream().map(Remark::summary).toList());
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "fuse, fuse",
+    "unswitch, unswitch",
+    "peel, peel",
+    "coalesce, coalesce",
+    "eliminate-inductions, eliminateInductions",
+    "intrinsics, intrinsics",
+    "closed-form, closedForm",
+    "evaluate, evaluate",
+    "tail-recursion, tailRecursion",
+    "rotate, rotate",
+    "scale-index, strided",
+    "strength-reduce, strided",
+    "divide-by-multiplying, divideByMultiplying",
+    "normalize, sum",
+    "load-ahead, sum",
+    "split-accumulators, sum",
+    "unroll, sum",
+    "count-down, sum",
+    "invert, sum"
+  })
+  void aForcedPassFiresOnItsTextbookLoop(String pass, String method) {
+    Path report = folder.resolve("report.json");
+    String agent =
+        "-javaagent:%s=compile=always,native=off,includes=*Textbook#%s,passes=+%s,report=%s"
+            .formatted(System.getProperty("loopopt.jar"), method, pass, report);
+    List<String> arguments = List.of(Size.MEDIUM.name(), "0", Sample.TEXTBOOK.name());
+    Jvm jvm =
+        Jvm.run(Configuration.BYTECODE.jdk(), folder, List.of(agent), Timing.class, arguments);
+    assertEquals(
+        untouched(Sample.TEXTBOOK, Size.MEDIUM), Timing.parse(jvm.output().strip()).hash());
+    List<Remark> remarks = Batch.remarksByClass(report).get(Textbook.class.getName());
+    assertTrue(
+        remarks.stream()
+            .filter(remark -> remark.runs() > 0 || !remark.code().equals(Remark.KERNEL))
+            .anyMatch(remark -> remark.passes().contains(pass)),
+        () -> remarks.stream().map(Remark::summary).toList().toString());
   }
 
   private void assertEqualResults(Path jdk, List<String> flags, Size size, double seconds) {

@@ -56,6 +56,13 @@ public final class Interpreter {
     return new Interpreter(members).bind(routine.params(), arguments).run(routine.body());
   }
 
+  /** Another interpreter that starts with the same bindings. */
+  public Interpreter copy() {
+    Interpreter copy = new Interpreter(members);
+    copy.variables.putAll(variables);
+    return copy;
+  }
+
   /** Runs a body under the current bindings, and returns its yields. */
   public List<@Nullable Object> run(Body body) {
     return boxed(body.yields(), yields(body));

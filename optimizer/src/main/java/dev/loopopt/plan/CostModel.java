@@ -107,8 +107,8 @@ final class CostModel {
                 : withoutInnerLoops(loop, place) + of(loop.body(), place.inside(loop), inNative);
       } else if (statement instanceof Stmt.If branch) {
         cycles +=
-            of(branch.then(), place.where(branch.condition()), inNative)
-                + of(branch.otherwise(), place.where(Exprs.not(branch.condition())), inNative);
+            of(branch.then(), place.arm(branch, true), inNative)
+                + of(branch.otherwise(), place.arm(branch, false), inNative);
       } else if (statement instanceof Stmt.Call call && call.callee() instanceof Routine routine) {
         double overhead = NATIVE_CALL + NATIVE_ARGUMENT * call.args().size();
         cycles +=

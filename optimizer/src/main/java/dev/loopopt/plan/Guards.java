@@ -1,5 +1,6 @@
 package dev.loopopt.plan;
 
+import dev.loopopt.analysis.Induction;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Cloner;
@@ -49,6 +50,11 @@ final class Guards {
       applied.add(Pass.HOIST);
     }
 
+    // Counting turns every induction variable into a function of the index.
+    if (environment.options().allows(Pass.ELIMINATE_INDUCTIONS)
+        && Walk.all(body, Loop.class).stream().anyMatch(Guards::hasSecondInduction)) {
+      applied.add(Pass.ELIMINATE_INDUCTIONS);
+    }
     body = withLoop(body, loop -> Body.of(loop.with(Count.run(loop.body()))));
     body = withLoop(hoist(body, Aliasing.DISTINCT), Guards::count);
     body = Specialize.run(hoist(Cursors.run(body, prelude), Aliasing.DISTINCT), prelude);
@@ -70,6 +76,10 @@ final class Guards {
   private Body hoist(Body body, Aliasing aliasing) {
 
     return Simplify.run(Hoist.run(body, prelude, aliasing, environment.options()), aliasing);
+  }
+
+  private static boolean hasSecondInduction(Loop loop) {
+    return Induction.of(loop).size() > (loop.isCounted() ? 0 : 1);
   }
 
   private static Body count(Loop loop) {

@@ -45,10 +45,12 @@ final class Moves {
 
   private static final int STRIP = 1024;
   private static final double CHEAP_CALL = 400;
+  private static final double CHEAPEST_CALL = 36;
 
   private final Entry entry;
   private final boolean relaxedFp;
   private final boolean seesValues;
+  private final boolean forcesLanes;
   private final @Nullable NativeCalls calls;
   private final @Nullable Lanes lanes;
   private final JitLanes jitLanes;
@@ -56,6 +58,7 @@ final class Moves {
   Moves(Entry entry, Environment environment) {
     Target target = environment.target();
     this.entry = entry;
+    this.forcesLanes = environment.options().forces(Pass.VECTORIZE);
     this.seesValues = environment.live() != null;
     this.jitLanes = new JitLanes(HotSpot.forKernels(environment), entry);
     this.relaxedFp = environment.options().relaxedFloatingPoint();
@@ -92,7 +95,7 @@ final class Moves {
       case VECTORIZE ->
           lanes != null
               && (innermost
-                  ? !shape.changesRows()
+                  ? !shape.changesRows() && (forcesLanes || outweighsCall(best, place))
                   : shape.suitsLanes() && (loop.hasBreak() || shape.scalarEnds().isEmpty()));
       case BLOCKS -> lanes != null && innermost && Blocks.applies(loop);
       case ALIGN -> lanes == null && innermost && jitLanes.canAlign(loop, place);
@@ -240,6 +243,10 @@ final class Moves {
       return loop.with(Interchange.sink(middle, inside.scope(), entry));
     }
     return loop;
+  }
+
+  private static boolean outweighsCall(Schedule best, Place place) {
+    return best.cycles() > CHEAPEST_CALL * place.visits().count();
   }
 
   private static boolean isMostlyCalls(Schedule best, Loop loop, Place place) {

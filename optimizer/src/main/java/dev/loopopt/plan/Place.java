@@ -2,6 +2,7 @@ package dev.loopopt.plan;
 
 import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Stmt;
 
@@ -11,8 +12,10 @@ record Place(Scope scope, Visits visits) {
     return new Place(scope.inside(loop), visits.inside(loop));
   }
 
-  Place where(Expr condition) {
-    return new Place(scope.where(condition), visits.where(condition));
+  /** The arm that runs when the branch's condition has this value. */
+  Place arm(Stmt.If branch, boolean holds) {
+    Expr condition = holds ? branch.condition() : Exprs.not(branch.condition());
+    return new Place(scope.where(condition), visits.arm(branch, holds));
   }
 
   Place after(Stmt statement) {

@@ -13,6 +13,7 @@ import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.options.Options;
 import dev.loopopt.options.Pass;
+import dev.loopopt.profile.Behaviour;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import dev.loopopt.transform.Aliasing;
@@ -24,6 +25,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Turns a lifted loop into a kernel, when the best schedule beats leaving the loop to HotSpot. */
 public final class Planner {
@@ -31,15 +33,12 @@ public final class Planner {
   private final Environment environment;
   private final Options options;
   private final Prelude prelude;
-  private Place top;
 
   private Planner(Routine lifted, Environment environment) {
     this.lifted = lifted;
     this.environment = environment;
     this.options = environment.options();
     this.prelude = new Prelude(lifted.params(), environment.live());
-    // Testing wants the schedules of large inputs, whatever the first call brings.
-    this.top = new Place(Scope.top(prelude), Visits.once(prelude, !options.compileAlways()));
   }
 
   /**
@@ -65,7 +64,8 @@ public final class Planner {
         new Pipeline(options, (pass, body) -> environment.trace().accept(pass, lifted.with(body)));
     Set<Pass> applied = EnumSet.noneOf(Pass.class);
     Body guarded = new Guards(lifted, prelude, environment).establish(pipeline, applied);
-    top = new Place(top.scope(), Starts.suppose(top.visits(), starts, guarded, prelude));
+    // Testing wants the schedules of large inputs, whatever the first call brings.
+    Place top = top(guarded, starts, behaviour(guarded, starts), !options.compileAlways());
     Gate gate = new Gate(lifted, guarded, prelude, top);
     double size = gate.size(top.visits());
     boolean mayWait = environment.live() != null && !options.compileAlways();
@@ -121,6 +121,24 @@ public final class Planner {
         forced || mayWait ? gate.from(threshold) : gate.fromTypical(threshold, best.body());
     List<String> passes = applied.stream().map(Pass::label).toList();
     return new Plan.Kernel(test, kernel, passes, prelude.purposes(), worth.gain());
+  }
+
+  private Place top(Body guarded, Map<Var, Expr> starts, Behaviour behaviour, boolean useObserved) {
+    Expectations expected = new Expectations(behaviour, guarded, prelude);
+    Visits once = Visits.once(prelude, useObserved, expected);
+    return new Place(Scope.top(prelude), Starts.suppose(once, starts, guarded, prelude));
+  }
+
+  private Behaviour behaviour(Body guarded, Map<Var, Expr> starts) {
+    Environment.Live live = environment.live();
+    Consumer<Behaviour> profile = live == null ? null : live.profile();
+    if (profile == null) {
+      return environment.profiled();
+    }
+    Place top = top(guarded, starts, Behaviour.UNKNOWN, true);
+    Behaviour seen = Rehearsal.of(guarded, top, prelude.values());
+    profile.accept(seen);
+    return seen;
   }
 
   /** Whether each inner loop met the vectorizer with no stride that only its own site could fix. */

@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +85,11 @@ final class Prelude implements Entry {
 
   double charges() {
     return charges;
+  }
+
+  /** An interpreter of its own that knows the invariants. There must be live values. */
+  Interpreter values() {
+    return Objects.requireNonNull(live).copy();
   }
 
   /** What the guards ensure, in words. */

@@ -3,7 +3,6 @@ package dev.loopopt.plan;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Cloner;
-import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.options.Pass;
@@ -54,8 +53,8 @@ final class ScalarLoops {
 
   private Body in(Stmt statement, Place place) {
     if (statement instanceof Stmt.If branch) {
-      Body then = in(branch.then(), place.where(branch.condition()));
-      Body otherwise = in(branch.otherwise(), place.where(Exprs.not(branch.condition())));
+      Body then = in(branch.then(), place.arm(branch, true));
+      Body otherwise = in(branch.otherwise(), place.arm(branch, false));
       return Body.of(
           new Stmt.If(branch.results(), branch.condition(), then, otherwise, branch.line()));
     }

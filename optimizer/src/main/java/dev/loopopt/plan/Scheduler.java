@@ -4,7 +4,6 @@ import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Budget;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Cloner;
-import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.options.Options;
@@ -87,9 +86,8 @@ final class Scheduler {
       return best(loop, place, allowed);
     }
     if (statement instanceof Stmt.If branch) {
-      Schedule then = best(branch.then(), place.where(branch.condition()), allowed);
-      Schedule otherwise =
-          best(branch.otherwise(), place.where(Exprs.not(branch.condition())), allowed);
+      Schedule then = best(branch.then(), place.arm(branch, true), allowed);
+      Schedule otherwise = best(branch.otherwise(), place.arm(branch, false), allowed);
       Stmt chosen =
           new Stmt.If(
               branch.results(), branch.condition(), then.body(), otherwise.body(), branch.line());

@@ -47,7 +47,7 @@ final class Shape {
     return depth(loop);
   }
 
-  private static int depth(Loop loop) {
+  static int depth(Loop loop) {
     int deepest = 0;
     for (Loop inner : Walk.all(loop.body(), Loop.class)) {
       deepest = Math.max(deepest, depth(inner));

@@ -125,8 +125,8 @@ final class Threads {
   }
 
   private @Nullable Schedule shared(Stmt.If branch, Place place) {
-    Place taken = place.where(branch.condition());
-    Place skipped = place.where(Exprs.not(branch.condition()));
+    Place taken = place.arm(branch, true);
+    Place skipped = place.arm(branch, false);
     Schedule then = shared(branch.then(), taken);
     Schedule otherwise = shared(branch.otherwise(), skipped);
     if (then == null && otherwise == null) {

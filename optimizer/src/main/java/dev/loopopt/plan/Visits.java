@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,11 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class Visits {
   private static final int POINTS = 16;
 
-  /** Stands for every size that was not seen. */
-  private static final long TYPICAL_SIZE = 256;
-
-  private static final int TYPICAL_UNCOUNTED_TRIPS = 16;
-
   /** The values known at one point, and the number of visits that it stands for. */
   private record Point(Map<Var, Long> values, double weight) {}
 
@@ -39,13 +35,20 @@ final class Visits {
 
   private final Facts facts;
   private final boolean useObserved;
+  private final Expectations expected;
   private final List<Point> points;
   private final Map<Var, Double> meanTrips;
 
   /** Every move that is tried on a loop asks for these again. */
-  private final Map<Loop.@Nullable Range, Visits> insides = new HashMap<>();
+  private final Map<Loop.Range, Visits> insides = new HashMap<>();
 
-  private Visits(Facts facts, boolean useObserved, List<Point> points, Map<Var, Double> meanTrips) {
+  private Visits(
+      Facts facts,
+      boolean useObserved,
+      Expectations expected,
+      List<Point> points,
+      Map<Var, Double> meanTrips) {
+    this.expected = expected;
     this.facts = facts;
     this.useObserved = useObserved;
     this.points = points;
@@ -53,12 +56,12 @@ final class Visits {
   }
 
   /** The kernel's entry, which runs once. */
-  static Visits once(Facts facts, boolean useObserved) {
+  static Visits once(Facts facts, boolean useObserved, Expectations expected) {
     List<Point> points = new ArrayList<>();
     for (int i = 0; i < POINTS; i++) {
       points.add(new Point(Map.of(), 1.0 / POINTS));
     }
-    return new Visits(facts, useObserved, points, Map.of());
+    return new Visits(facts, useObserved, expected, points, Map.of());
   }
 
   double count() {
@@ -83,29 +86,28 @@ final class Visits {
   /** An invariant's value, as seen or as is typical. */
   long value(Expr invariant) {
     Long value = value(invariant, points.get(0));
-    return value == null ? TYPICAL_SIZE : value;
+    return value == null ? expected.size(invariant) : value;
   }
 
   Visits inside(Loop loop) {
-    Loop.Range range = Cap.isLimit(loop) ? null : loop.range();
-    Visits known = insides.get(range);
-    if (known == null) {
-      known = inside(range);
-      insides.put(range, known);
+    Loop.Range range = loop.range();
+    if (range == null || Cap.isLimit(loop)) {
+      return weighted(point -> expected.trips(loop));
     }
-    return known;
+    return insides.computeIfAbsent(range, unseen -> insideCounted(loop));
   }
 
-  private Visits inside(Loop.@Nullable Range range) {
+  private Visits insideCounted(Loop loop) {
+    Loop.Range range = loop.counted();
     List<Point> inner = new ArrayList<>();
     double iterations = 0;
     for (int i = 0; i < POINTS; i++) {
       Point point = points.get(i);
-      if (range == null || point.weight == 0) {
-        inner.add(new Point(point.values, point.weight * TYPICAL_UNCOUNTED_TRIPS));
+      if (point.weight == 0) {
+        inner.add(point);
         continue;
       }
-      Span span = span(range, point);
+      Span span = span(loop, point);
       // An odd multiplier visits each of the strata once, in another order at each depth.
       int stratum = (i * (1 + 6 * meanTrips.size()) + 5 * meanTrips.size()) % POINTS;
       long index = span.from + span.trips * (2L * stratum + 1) / (2 * POINTS) * range.step();
@@ -114,20 +116,26 @@ final class Visits {
       iterations += point.weight * (double) span.trips;
     }
     Map<Var, Double> trips = new HashMap<>(meanTrips);
-    if (range != null) {
-      trips.put(range.index(), iterations / Math.max(count(), 1e-9));
-    }
-    return new Visits(facts, useObserved, inner, trips);
+    trips.put(range.index(), iterations / Math.max(count(), 1e-9));
+    return new Visits(facts, useObserved, expected, inner, trips);
   }
 
-  /** A condition on data counts as true half of the time. */
-  Visits where(Expr condition) {
+  /** The visits of the arm that runs when the branch's condition has this value. */
+  Visits arm(Stmt.If branch, boolean holds) {
+    return weighted(
+        point -> {
+          Long known = isGuess(branch.condition()) ? null : value(branch.condition(), point);
+          double share = known == null ? expected.bias(branch) : (double) known;
+          return holds ? share : 1 - share;
+        });
+  }
+
+  private Visits weighted(ToDoubleFunction<Point> factor) {
     List<Point> taken = new ArrayList<>();
     for (Point point : points) {
-      Long holds = isGuess(condition) ? null : value(condition, point);
-      taken.add(new Point(point.values, point.weight * (holds == null ? 0.5 : (double) holds)));
+      taken.add(new Point(point.values, point.weight * factor.applyAsDouble(point)));
     }
-    return new Visits(facts, useObserved, taken, meanTrips);
+    return new Visits(facts, useObserved, expected, taken, meanTrips);
   }
 
   /** Learns how far a loop came, where a later loop goes on from there. */
@@ -139,14 +147,14 @@ final class Visits {
     for (Point point : points) {
       later.add(after(statement, point));
     }
-    return new Visits(facts, useObserved, later, meanTrips);
+    return new Visits(facts, useObserved, expected, later, meanTrips);
   }
 
   private Point after(Stmt statement, Point point) {
     Point end = point;
     List<Expr> yields = List.of();
     if (statement instanceof Loop loop && loop.isCounted()) {
-      Span span = span(loop.counted(), point);
+      Span span = span(loop, point);
       long last = span.from + (span.trips - 1) * loop.counted().step();
       end = new Point(with(point.values, loop.index(), last), point.weight);
       yields = span.trips == 0 ? loop.inits() : loop.body().yields();
@@ -166,13 +174,19 @@ final class Visits {
     return new Point(values, point.weight);
   }
 
-  private Span span(Loop.Range range, Point point) {
+  private Span span(Loop loop, Point point) {
+    Loop.Range range = loop.counted();
     Long from = value(range.from(), point);
     Long to = value(range.to(), point);
     if (from == null || to == null) {
-      return new Span(0, TYPICAL_UNCOUNTED_TRIPS);
+      return new Span(0, Math.round(expected.trips(loop)));
     }
-    return new Span(from, Math.max(0, (to - from + range.step() - 1) / range.step()));
+    return new Span(from, trips(from, to, range));
+  }
+
+  /** The iterations of a range whose bounds have these values. */
+  static long trips(long from, long to, Loop.Range range) {
+    return Math.max(0, (to - from + range.step() - 1) / range.step());
   }
 
   private static Map<Var, Long> with(Map<Var, Long> values, Var variable, long value) {
@@ -198,7 +212,7 @@ final class Visits {
     values.forEach((variable, value) -> supposed.put(variable, value(value)));
     List<Point> all = new ArrayList<>();
     points.forEach(point -> all.add(new Point(supposed, point.weight)));
-    return new Visits(facts, useObserved, all, meanTrips);
+    return new Visits(facts, useObserved, expected, all, meanTrips);
   }
 
   private @Nullable Long value(Expr expr, Point point) {
@@ -207,7 +221,7 @@ final class Visits {
     }
     boolean isInvariant = facts.isInvariant(expr);
     if (isInvariant && !isGuess(expr) && !expr.usesAny(point.values.keySet())) {
-      return facts.observed(expr).orElse(TYPICAL_SIZE);
+      return facts.observed(expr).orElse(expected.size(expr));
     }
     if (expr instanceof Var variable && point.values.containsKey(variable)) {
       return point.values.get(variable);
@@ -215,7 +229,7 @@ final class Visits {
     if (!(expr instanceof Apply apply)
         || !apply.op().isLanewise()
         || apply.op().form() == Op.Form.LIBRARY) {
-      return isInvariant && type.isInteger() ? TYPICAL_SIZE : null;
+      return isInvariant && type.isInteger() ? expected.size(expr) : null;
     }
     long[] args = new long[expr.args().size()];
     for (int i = 0; i < args.length; i++) {

@@ -19,7 +19,7 @@ public record Profile(int version, List<HotLoop> loops) {
    * @param ordinal the loop's number in its method
    * @param millis the time that samples found in the loop
    * @param compiled whether the loop had a kernel at the end of the run
-   * @param trips the mean advance of the loop's counter in one kernel call, or zero if unknown
+   * @param behaviour its trip counts and branch bias, and those of the loops inside it
    * @param receivers the classes of the objects, other than arrays, that were live at the loop
    */
   public record HotLoop(
@@ -29,11 +29,12 @@ public record Profile(int version, List<HotLoop> loops) {
       int ordinal,
       long millis,
       boolean compiled,
-      long trips,
+      Behaviour behaviour,
       List<String> receivers) {
     public HotLoop {
       Objects.requireNonNull(className);
       Objects.requireNonNull(method);
+      behaviour = Objects.requireNonNullElse(behaviour, Behaviour.UNKNOWN);
       receivers = List.copyOf(receivers);
     }
   }

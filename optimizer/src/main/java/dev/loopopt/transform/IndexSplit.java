@@ -91,12 +91,22 @@ public final class IndexSplit {
     return further == null ? Body.of(part) : further;
   }
 
-  /** Simpler bounds of inner loops alone do not repay the copies. */
+  /** Simpler bounds of an inner loop repay the copies only where they make it a sliding window. */
   private static boolean simplifiesBody(Interior interior, Loop loop) {
     List<Expr> roots = new ArrayList<>(loop.body().yields());
     for (Stmt statement : Walk.all(loop.body(), Stmt.class)) {
+      if (statement instanceof Loop inner
+          && inner.isCounted()
+          && decidesAny(interior, List.of(inner.counted().from()))
+          && decidesAny(interior, List.of(inner.counted().to()))) {
+        return true;
+      }
       roots.addAll(statement instanceof Loop inner ? inner.body().yields() : statement.operands());
     }
+    return decidesAny(interior, roots);
+  }
+
+  private static boolean decidesAny(Interior interior, List<Expr> roots) {
     for (Expr expr : Walk.expressions(roots)) {
       if (interior.decides(expr)) {
         return true;

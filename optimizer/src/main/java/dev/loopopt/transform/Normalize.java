@@ -34,6 +34,23 @@ public final class Normalize {
     return normal ? null : Body.of(normalized(loop));
   }
 
+  /**
+   * Whether the range slides with an outer index and keeps its length, as a filter's window does.
+   */
+  static boolean isWindow(Loop loop, Scope scope) {
+    if (!Iterations.hasUnitStep(loop)) {
+      return false;
+    }
+    Loop.Range range = loop.counted();
+    Expr length = Ranges.tidy(Exprs.sub(range.to(), range.from()));
+    return scope.ranges().stream()
+        .anyMatch(
+            outer ->
+                outer.step() == 1
+                    && range.from().uses(outer.index())
+                    && !length.uses(outer.index()));
+  }
+
   /** Counts from the start of the tile, in each innermost loop that indexes by that distance. */
   public static Body inTiles(Body body, Scope scope) {
     return LoopWalk.innermost(body, scope, Normalize::inTile);

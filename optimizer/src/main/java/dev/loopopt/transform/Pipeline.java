@@ -43,7 +43,9 @@ public final class Pipeline {
           new Step(Pass.CLOSED_FORM, true),
           new Step(Pass.COALESCE, true),
           new Step(Pass.FUSE, false),
-          new Step(Pass.NORMALIZE, false));
+          new Step(Pass.NORMALIZE, true),
+          // Splitting and normalizing uncover more loops of a constant length.
+          new Step(Pass.FULL_UNROLL, true));
 
   /** Passes that shape the final loops, and hide them from analysis. */
   static final List<Step> FINISHING =
@@ -143,7 +145,7 @@ public final class Pipeline {
       case UNSWITCH -> Unswitch.apply(loop);
       case CLOSED_FORM -> ClosedForm.apply(loop, scope);
       case COALESCE -> Coalesce.apply(loop, scope, forced);
-      case NORMALIZE -> Normalize.apply(loop);
+      case NORMALIZE -> forced || Normalize.isWindow(loop, scope) ? Normalize.apply(loop) : null;
       case LOAD_AHEAD -> LoadAhead.apply(loop, scope);
       case SCALE_INDEX -> ScaleIndex.apply(loop, scope);
       case STRENGTH_REDUCE -> StrengthReduce.apply(loop);

@@ -91,7 +91,9 @@ final class Values {
     if (!(source instanceof Apply apply)) {
       throw stage.declined("the carried value " + source);
     }
-    if (!apply.op().isLanewise() || apply.arg(0).type().isReference()) {
+    // A scalar and its bits have one width, so their lanes pair up.
+    if (!(apply.op().isLanewise() || apply.is(Op.REINTERPRET))
+        || apply.arg(0).type().isReference()) {
       throw stage.declined("the operation " + apply.op() + " on a reference");
     }
     if (apply.arg(0).type().lane().bits() > stage.bits()) {

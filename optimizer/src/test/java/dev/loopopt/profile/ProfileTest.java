@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,7 +15,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ProfileTest {
   private static final Profile PROFILE =
-      Profile.of(List.of(new Profile.HotLoop("a.B", "f([I)V", 7, 1, 30, true, 99, List.of("a.C"))));
+      Profile.of(
+          List.of(
+              new Profile.HotLoop(
+                  "a.B",
+                  "f([I)V",
+                  7,
+                  1,
+                  30,
+                  true,
+                  new Behaviour(Map.of(4, 99.5), Map.of(5, 0.25)),
+                  List.of("a.C"))));
 
   @Test
   void survivesWritingButNoTruncation(@TempDir Path folder) throws IOException {
@@ -36,7 +47,9 @@ class ProfileTest {
         "{\"version\": 1}",
         "{\"version\": 1, \"loops\": [null]}",
         "{\"version\": 1, \"loops\": [{}]}",
-        "{\"version\": 1, \"loops\": 3}"
+        "{\"version\": 1, \"loops\": 3}",
+        "{\"version\": 1, \"loops\": [{\"className\": \"A\", \"method\": \"f\", \"receivers\": [],"
+            + " \"behaviour\": {\"trips\": {}, \"bias\": {\"3\": 7}}}]}"
       })
   void rejectsOtherJson(String text, @TempDir Path folder) throws IOException {
     Path file = Files.writeString(folder.resolve("profile"), text);

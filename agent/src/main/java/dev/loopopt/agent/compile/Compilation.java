@@ -1,6 +1,7 @@
 package dev.loopopt.agent.compile;
 
 import dev.loopopt.agent.log.Journal;
+import dev.loopopt.agent.log.Outcome;
 import dev.loopopt.agent.site.Compiled;
 import dev.loopopt.agent.site.Progress;
 import dev.loopopt.bytecode.emit.KernelLoader;
@@ -31,7 +32,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Lifts, plans and loads one loop. */
-record Compilation(Options options, Remark.Place place, Members members, NativeCode nativeCode) {
+record Compilation(
+    Options options, Remark.Place place, Outcome outcome, Members members, NativeCode nativeCode) {
   Compiled run(HostLoop host, ClassSource classes, List<@Nullable Object> arguments) {
     LiveProgram program = new LiveProgram(host.host(), arguments, classes, members);
     Routine lifted = Lifter.lift(host.flow(), host.loop(), program);
@@ -41,7 +43,8 @@ record Compilation(Options options, Remark.Place place, Members members, NativeC
         new Environment(
             options,
             backend == null ? null : backend.target(),
-            new Environment.Live(arguments, members),
+            new Environment.Live(
+                arguments, members, options.profile() == null ? null : outcome::behaved),
             this::dump);
     List<Integer> slots = host.loop().parameters().stream().map(Local::slot).toList();
     Plan plan =

@@ -45,7 +45,7 @@ public final class SiteCompiler implements Compiler {
       HostLoop host = HostLoop.find(site, classes, options);
       LiveMembers members = new LiveMembers(internals, host.host());
       try {
-        return new Compilation(options, site.loop().place(), members, nativeCode())
+        return new Compilation(options, site.loop().place(), site.outcome(), members, nativeCode())
             .run(host, classes, arguments);
       } catch (Declined why) {
         Target withheld = nativeCode().withheld();

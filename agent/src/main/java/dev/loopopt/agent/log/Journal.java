@@ -2,6 +2,7 @@ package dev.loopopt.agent.log;
 
 import dev.loopopt.io.Failures;
 import dev.loopopt.options.Options;
+import dev.loopopt.profile.Behaviour;
 import dev.loopopt.profile.Profile;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
@@ -68,12 +69,18 @@ public final class Journal implements Consumer<Remark> {
   public Outcome outcome(Remark.Place place, String method, long fingerprint, int ordinal) {
     Profile.HotLoop key =
         new Profile.HotLoop(
-            place.className(), method, fingerprint, ordinal, 0, false, 0, List.of());
-    ProfileFile.Entry entry = profile == null ? ProfileFile.Entry.NONE : profile.find(key);
-    if (entry == ProfileFile.Entry.STALE) {
+            place.className(),
+            method,
+            fingerprint,
+            ordinal,
+            0,
+            false,
+            Behaviour.UNKNOWN,
+            List.of());
+    if (profile != null && profile.dropIfStale(key)) {
       note("the profile's entry for " + place + " is ignored: the method has changed");
     }
-    return new Outcome(this, key, entry == ProfileFile.Entry.COMPILED, options.report() != null);
+    return new Outcome(this, profile == null ? key : profile.find(key), options.report() != null);
   }
 
   /** Records a remark that no later one replaces. */

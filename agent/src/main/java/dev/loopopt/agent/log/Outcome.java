@@ -1,5 +1,6 @@
 package dev.loopopt.agent.log;
 
+import dev.loopopt.profile.Behaviour;
 import dev.loopopt.profile.Profile;
 import dev.loopopt.remark.Remark;
 import java.util.List;
@@ -11,25 +12,24 @@ import org.jspecify.annotations.Nullable;
 /** What is known of one loop. It outlives the loop's class, so it holds only names and numbers. */
 public final class Outcome {
   private final Journal journal;
-  private final Profile.HotLoop key;
-  private final boolean wasCompiled;
+  private final Profile.HotLoop earlier;
   private final @Nullable LongAdder runs;
   private volatile @Nullable Remark remark;
   private volatile @Nullable Set<String> receivers;
   private long handBacks;
   private long nanos;
-  private long trips;
+  private volatile Behaviour behaviour;
 
-  Outcome(Journal journal, Profile.HotLoop key, boolean wasCompiled, boolean countsRuns) {
+  Outcome(Journal journal, Profile.HotLoop earlier, boolean countsRuns) {
     this.journal = journal;
-    this.key = key;
-    this.wasCompiled = wasCompiled;
+    this.earlier = earlier;
+    this.behaviour = earlier.behaviour();
     this.runs = countsRuns ? new LongAdder() : null;
   }
 
   /** Whether the profile says that the loop had a kernel in an earlier run. */
   public boolean wasCompiled() {
-    return wasCompiled;
+    return earlier.compiled();
   }
 
   /** The count of kernel runs, or null when no report would show it. */
@@ -45,8 +45,21 @@ public final class Outcome {
     nanos += moreNanos;
   }
 
-  public void trips(long mean) {
-    trips = mean;
+  /** Whether an earlier run met one of these objects' classes here, and this run has not yet. */
+  public boolean expects(@Nullable Object[] arguments) {
+    Set<String> met = receivers;
+    for (int i = 0; met != null && !earlier.receivers().isEmpty() && i < arguments.length; i++) {
+      Object argument = arguments[i];
+      String name = argument == null ? "" : argument.getClass().getName();
+      if (earlier.receivers().contains(name) && !met.contains(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public void behaved(Behaviour seen) {
+    behaviour = seen;
   }
 
   /** Notes the values that a kernel was compiled for. Only the compile thread calls this. */
@@ -81,13 +94,13 @@ public final class Outcome {
     Remark latest = remark;
     Set<String> names = receivers;
     return new Profile.HotLoop(
-        key.className(),
-        key.method(),
-        key.fingerprint(),
-        key.ordinal(),
+        earlier.className(),
+        earlier.method(),
+        earlier.fingerprint(),
+        earlier.ordinal(),
         nanos / 1_000_000,
         latest != null && latest.kind() == Remark.Kind.APPLIED,
-        trips,
+        behaviour,
         names == null ? List.of() : List.copyOf(names));
   }
 }

@@ -13,14 +13,6 @@ import java.util.TreeMap;
 
 /** The hot loops of earlier runs, to which this run adds its own. */
 final class ProfileFile {
-  /** What the profile says of a loop. */
-  enum Entry {
-    NONE,
-    COMPILED,
-    /** The method has changed since. */
-    STALE
-  }
-
   private final Path file;
   private final Map<String, Profile.HotLoop> loops = new TreeMap<>();
   private final Set<String> classes = new HashSet<>();
@@ -42,14 +34,18 @@ final class ProfileFile {
     return classes.contains(className);
   }
 
-  /** Looks a loop up, and forgets a stale entry. */
-  synchronized Entry find(Profile.HotLoop loop) {
-    Profile.HotLoop known = loops.get(key(loop));
-    if (known != null && known.fingerprint() != loop.fingerprint()) {
+  /** Forgets the loop's entry if its method has changed since, and returns whether it did. */
+  synchronized boolean dropIfStale(Profile.HotLoop loop) {
+    boolean stale = find(loop).fingerprint() != loop.fingerprint();
+    if (stale) {
       loops.remove(key(loop));
-      return Entry.STALE;
     }
-    return known != null && known.compiled() ? Entry.COMPILED : Entry.NONE;
+    return stale;
+  }
+
+  /** The loop's entry, or else the blank one given. */
+  synchronized Profile.HotLoop find(Profile.HotLoop blank) {
+    return loops.getOrDefault(key(blank), blank);
   }
 
   /** Writes this run's loops, and keeps the entries of loops that it did not reach. */

@@ -110,6 +110,9 @@ final class Kernels {
   private void failed(@Nullable Object[] arguments) {
     outcome.handedBack();
     evidence += always || isPersistent(arguments) ? 1 : 0;
+    if (outcome.expects(arguments)) {
+      evidence = evidenceNeeded();
+    }
     if (recompiles < MAX_RECOMPILES && evidence >= evidenceNeeded() && site.claimCompiler(this)) {
       recompiles++;
       evidence = 0;
@@ -154,7 +157,7 @@ final class Kernels {
       return;
     }
     trial = null;
-    outcome.trips(current.meanIterations());
+
     if (verdict == Trial.Verdict.USEFUL) {
       site.retarget(this, steady);
     } else if (verdict == Trial.Verdict.GUARDS_FAIL) {

@@ -127,7 +127,7 @@ public final class Site {
     return services;
   }
 
-  Outcome outcome() {
+  public Outcome outcome() {
     return outcome;
   }
 

@@ -48,8 +48,4 @@ final class Trial {
     }
     return progress.isSlight(iterations, runs) ? Verdict.NO_PROGRESS : Verdict.USEFUL;
   }
-
-  long meanIterations() {
-    return iterations / Math.max(runs, 1);
-  }
 }

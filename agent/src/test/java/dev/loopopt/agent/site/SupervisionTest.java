@@ -68,6 +68,5 @@ class SupervisionTest {
       verdict = trial.count(new Object[] {new long[] {1, 1000 - advance}, 1000});
     }
     assertEquals(expected, verdict);
-    assertEquals(advance / 2, trial.meanIterations());
   }
 }

@@ -4,6 +4,7 @@ import dev.loopopt.bytecode.emit.ClassFile;
 import dev.loopopt.bytecode.flow.MethodFlow;
 import dev.loopopt.bytecode.flow.NaturalLoop;
 import dev.loopopt.bytecode.site.Fingerprint;
+import dev.loopopt.profile.Behaviour;
 import dev.loopopt.profile.Profile;
 import dev.loopopt.remark.Remark;
 import java.util.HashMap;
@@ -16,10 +17,10 @@ import org.objectweb.asm.tree.MethodNode;
 /**
  * What a profile says of one class.
  *
- * @param millis the time found in each hot loop
+ * @param loops the entry of each hot loop
  * @param stale the methods that have changed since the profile was recorded
  */
-public record ProfiledLoops(Map<Remark.Place, Long> millis, Set<String> stale) {
+public record ProfiledLoops(Map<Remark.Place, Profile.HotLoop> loops, Set<String> stale) {
   public static final ProfiledLoops NONE = new ProfiledLoops(Map.of(), Set.of());
 
   /** Throws a {@link RuntimeException} for a corrupt class. */
@@ -39,6 +40,16 @@ public record ProfiledLoops(Map<Remark.Place, Long> millis, Set<String> stale) {
     return found;
   }
 
+  public long millis(Remark.Place loop) {
+    Profile.HotLoop hot = loops.get(loop);
+    return hot == null ? 0 : hot.millis();
+  }
+
+  public Behaviour behaviour(Remark.Place loop) {
+    Profile.HotLoop hot = loops.get(loop);
+    return hot == null ? Behaviour.UNKNOWN : hot.behaviour();
+  }
+
   private void add(ClassFile file, MethodNode method, Profile.HotLoop hot) {
     if (hot.fingerprint() != Fingerprint.of(method)) {
       stale.add(method.name);
@@ -47,7 +58,7 @@ public record ProfiledLoops(Map<Remark.Place, Long> millis, Set<String> stale) {
     for (NaturalLoop loop : MethodFlow.loopsOf(file.node().name, method)) {
       if (loop.ordinal() == hot.ordinal()) {
         Remark.Place place = new Remark.Place(file.binaryName(), method.name, loop.line());
-        millis.merge(place, hot.millis(), Math::max);
+        loops.merge(place, hot, (a, b) -> a.millis() < b.millis() ? b : a);
       }
     }
   }

@@ -36,6 +36,10 @@ final class MathMethods {
     Expr a = args.get(0);
     Type type = a.type();
     Expr b = convert(args.get(args.size() - 1), type.lane());
+    if (name.equals("pow") && b.equals(Const.floating(Prim.DOUBLE, 2))) {
+      // The JDK's own first step, in its Java code and in HotSpot's stub and compiler alike.
+      return mul(a, a);
+    }
     return switch (name) {
       case "abs", "min", "max", "sqrt", "floor", "ceil", "rint", "fma" ->
           Exprs.apply(named(name), type, args);

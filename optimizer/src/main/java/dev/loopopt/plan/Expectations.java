@@ -1,0 +1,55 @@
+package dev.loopopt.plan;
+
+import dev.loopopt.analysis.Facts;
+import dev.loopopt.analysis.Polynomial;
+import dev.loopopt.ir.Body;
+import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Stmt;
+import dev.loopopt.ir.Walk;
+import dev.loopopt.profile.Behaviour;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * What estimates assume where no live value tells: what a profile says, or else what is typical.
+ */
+final class Expectations {
+  private static final long TYPICAL_SIZE = 256;
+  private static final double TYPICAL_UNCOUNTED_TRIPS = 16;
+
+  private final Behaviour behaviour;
+  private final Map<Expr, Long> sizes = new HashMap<>();
+
+  /** Works out the sizes that give the body's loops their measured trip counts. */
+  Expectations(Behaviour behaviour, Body guarded, Facts facts) {
+    this.behaviour = behaviour;
+    for (Loop loop : Walk.all(guarded, Loop.class)) {
+      Double trips = behaviour.trips().get(loop.line());
+      if (trips != null && loop.isCounted()) {
+        Polynomial end = Polynomial.of(loop.counted().to());
+        long span = Math.round(trips * loop.counted().step());
+        long start = Polynomial.of(loop.counted().from()).constant();
+        for (Expr size : end.atoms()) {
+          if (facts.isInvariant(size) && end.minus(Polynomial.atom(size)).isConstant()) {
+            sizes.putIfAbsent(size, start + span - end.constant());
+          }
+        }
+      }
+    }
+  }
+
+  long size(Expr invariant) {
+    return sizes.getOrDefault(invariant, TYPICAL_SIZE);
+  }
+
+  /** For a loop whose bounds do not tell. */
+  double trips(Loop loop) {
+    return behaviour.trips().getOrDefault(loop.line(), TYPICAL_UNCOUNTED_TRIPS);
+  }
+
+  /** How often a condition on data holds. */
+  double bias(Stmt.If branch) {
+    return behaviour.bias().getOrDefault(branch.line(), 0.5);
+  }
+}
