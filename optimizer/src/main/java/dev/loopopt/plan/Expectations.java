@@ -15,15 +15,21 @@ import java.util.Map;
  * What estimates assume where no live value tells: what a profile says, or else what is typical.
  */
 final class Expectations {
-  private static final long TYPICAL_SIZE = 256;
+  private static final long TYPICAL_SIDE = 256;
+
+  /** A single loop that takes a share of the time is longer than the side of a matrix. */
+  private static final long TYPICAL_LENGTH = 8192;
+
   private static final double TYPICAL_UNCOUNTED_TRIPS = 16;
 
   private final Behaviour behaviour;
+  private final long typicalSize;
   private final Map<Expr, Long> sizes = new HashMap<>();
 
   /** Works out the sizes that give the body's loops their measured trip counts. */
   Expectations(Behaviour behaviour, Body guarded, Facts facts) {
     this.behaviour = behaviour;
+    this.typicalSize = Walk.all(guarded, Loop.class).size() > 1 ? TYPICAL_SIDE : TYPICAL_LENGTH;
     for (Loop loop : Walk.all(guarded, Loop.class)) {
       Double trips = behaviour.trips().get(loop.line());
       if (trips != null && loop.isCounted()) {
@@ -40,7 +46,7 @@ final class Expectations {
   }
 
   long size(Expr invariant) {
-    return sizes.getOrDefault(invariant, TYPICAL_SIZE);
+    return sizes.getOrDefault(invariant, typicalSize);
   }
 
   /** For a loop whose bounds do not tell. */

@@ -116,7 +116,8 @@ public final class Planner {
       applied.add(Pass.PREFETCH);
     }
     Routine kernel = assemble(code);
-    double threshold = forced ? 1 : worth.leastSize();
+    double threshold =
+        forced ? 1 : mayWait || isNest ? worth.leastSize() : worth.leastUnwatchedSize();
     Routine test =
         forced || mayWait ? gate.from(threshold) : gate.fromTypical(threshold, best.body());
     List<String> passes = applied.stream().map(Pass::label).toList();

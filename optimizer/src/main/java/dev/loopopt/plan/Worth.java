@@ -67,6 +67,11 @@ record Worth(double original, double scheduled, double overhead, double size, bo
     return Math.max(MIN_SIZE, Math.min(breakEven, size / 2));
   }
 
+  /** As {@link #leastSize}, for a single loop's kernel that no agent will time. */
+  double leastUnwatchedSize() {
+    return Math.max(leastSize(), size / 8);
+  }
+
   /**
    * Whether the loop calls one of the application's classes behind a guard. If it meets others too,
    * HotSpot makes a real call in each iteration, which no estimate can know.
