@@ -35,6 +35,8 @@ public final class Idioms {
     double[][] table = new double[SIDE][];
     Arrays.setAll(table, row -> doubles(SIDE));
     show(() -> shiftAndSum(table, SIDE / 2), table);
+    double[] trail = new double[5008];
+    show(() -> storeTwice(doubles(5000), trail), trail);
     for (Mode mode : Mode.values()) {
       double[] values = doubles(500);
       show(() -> adjust(values, mode), values);
@@ -127,6 +129,15 @@ public final class Idioms {
       }
     }
     return sum + " " + squares;
+  }
+
+  /** The first store overwrites what the second wrote in an earlier iteration. */
+  private static Object storeTwice(double[] from, double[] to) {
+    for (int i = 0; i < from.length; i++) {
+      to[i + 1] = from[i] * 3;
+      to[i + 8] = from[i] + 1;
+    }
+    return to[0];
   }
 
   private static double entry(double[][] table, int row, int column) {

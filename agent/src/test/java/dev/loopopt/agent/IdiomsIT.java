@@ -46,6 +46,12 @@ class IdiomsIT {
         .ran("shiftAndSum");
   }
 
+  @Test
+  void storesThatPassThroughBuffersKeepTheirOrder(@TempDir Path own) throws Exception {
+    String forced = Launch.agent("compile=always,native=off,passes=+pack,includes=*#storeTwice");
+    Launch.of(own, forced, IDIOMS).printed(expected).ran("storeTwice");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "product, inner loops run",

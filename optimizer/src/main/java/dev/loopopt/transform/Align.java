@@ -126,11 +126,15 @@ public final class Align {
             .anyMatch(other -> other.writes() && other.access().type() == access.type());
   }
 
-  /** Copied loads now run before the loop, and copied stores after it. */
+  /** Copied loads now run before the loop, and copied stores after it, one statement at a time. */
   private void requireOrder(List<Reference> moved) {
     dependences.require(
         reference ->
-            List.of(Polynomial.of(moved.contains(reference) ? (reference.writes() ? 2 : 0) : 1)),
+            List.of(
+                Polynomial.of(
+                    !moved.contains(reference)
+                        ? 1
+                        : reference.writes() ? 2L + reference.path().get(0).position() : 0)),
         Dependences.ANY_DISTANCE);
     dependences.requireStoresLast();
   }

@@ -53,6 +53,7 @@ final class NearMisses {
           "<i:LO:n>{<j:LO:m>{C[i][j] = dot($Rows0[i], $Rows1[j], taps);}}",
           "<i:LO:n>{<j:LO:m>{$ s = 0; int c = 0; <k:-2:5>{if (j + k > 4 && j + k < m - taps) {s += A[i][j + k]; c++;}} C[i][j] = s / c;}}",
           "<i:LO:n>{<j:LO:m>{$ s = 0; <k:Math.max(0, j - taps):Math.min(m, j + taps + 1)>{s += A[i][k];} C[i][j] = s;}}",
+          "<i:LO:n>{<j:LO:m>{C[i][j] = A[i][j] + 1;} <j:LO:m>{D[i][j] = C[i][j] * B[i][j];}}",
           "<i:LO:n>{$ s = U[i]; <j:i:i + taps>{s = Math.max(s, V[j]);} W[i] = s;}",
           "<i:LO:n>{<j:LO:m>{C[i][j] = A[i][j] + 1; $Acc0 = Math.max($Acc0, C[taps][j]);}}");
 

@@ -54,6 +54,8 @@ public record Program(long seed, int extent, Code body) {
           "checked",
           "static int checked(int x) {if (x == 0) {throw new IllegalArgumentException();}"
               + " return x;}",
+          "fold",
+          "static int fold(int k, int h) {return k == 0 ? h : fold(k - 1, 31 * h + k);}",
           "tick",
           "public static int ticks; static synchronized void tick() {ticks++;}",
           "stopped",

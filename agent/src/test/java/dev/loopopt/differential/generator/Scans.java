@@ -289,6 +289,11 @@ final class Scans {
             "$s2[INDEX] = ($) (INDEX);",
             "{$ v = ($) #T; if (v < $s2[INDEX]) {$s2[INDEX] = v;}}",
             "ints2[#I & 63]++;",
+            "{int c = 1; for (int k = 2; k < 30; k++) {c *= k | 1;} intAcc0 += c ^ #I;}",
+            "{int r = #I; while (true) {intAcc0 += ints0[r & 7]; if (r == 0) {break;} intAcc1 ^= ints1[r & 3]; r >>>= 4;}}",
+            "intAcc0 += fold(#I & 7, #I);",
+            "intAcc0 += (INDEX) * (INDEX) + offset0;",
+            "ints2[INDEX] = #I / divisor;",
             "if (#B) {longs2[(INDEX) >> 6] |= 1L << (INDEX);}",
             "if (#B) {bytes2[(INDEX) / 8] ^= (byte) (128 >> (INDEX) % 8);}",
             "if ((ints1[(INDEX) >>> 5] & 1 << (INDEX & 31)) != 0) {$Acc0 += #X;}",
@@ -305,6 +310,10 @@ final class Scans {
     String withRoom =
         dice.oneOf(
             "$s2[INDEX + 1] += $s2[INDEX];",
+            "$s2[INDEX + "
+                + dice.between(0, 9)
+                + "] = $s0[INDEX]; $s2[INDEX + 4] = ($) ($s1[INDEX] * 3);",
+            "$s2[INDEX] = $s0[INDEX + offset0];",
             "intAcc0 += buffer.getInt(4 * (INDEX));",
             "$s2[INDEX] = ($) buffer.getShort(2 * (INDEX));",
             "$s2[INDEX + " + dice.between(1, 70) + "] = ($) ($s2[INDEX] + #T);",
