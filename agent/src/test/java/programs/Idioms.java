@@ -37,6 +37,10 @@ public final class Idioms {
     show(() -> shiftAndSum(table, SIDE / 2), table);
     double[] trail = new double[5008];
     show(() -> storeTwice(doubles(5000), trail), trail);
+    int[] picks = new int[2000];
+    Arrays.setAll(picks, i -> i == 1500 ? SIDE : i * 7 % SIDE);
+    double[] marks = new double[picks.length];
+    show(() -> markPicked(table, picks, marks), marks);
     for (Mode mode : Mode.values()) {
       double[] values = doubles(500);
       show(() -> adjust(values, mode), values);
@@ -138,6 +142,16 @@ public final class Idioms {
       to[i + 8] = from[i] + 1;
     }
     return to[0];
+  }
+
+  /** A row may be read only after the test of its number. */
+  private static Object markPicked(double[][] table, int[] picks, double[] marks) {
+    for (int i = 0; i < picks.length; i++) {
+      if (table[picks[i]][1] > table[0][1]) {
+        marks[i] = i;
+      }
+    }
+    return marks[0];
   }
 
   private static double entry(double[][] table, int row, int column) {

@@ -52,6 +52,11 @@ class IdiomsIT {
     Launch.of(own, forced, IDIOMS).printed(expected).ran("storeTwice");
   }
 
+  @Test
+  void aPickedRowIsNotReadAheadOfItsCheck() throws Exception {
+    optimized.ran("markPicked");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "product, inner loops run",

@@ -56,7 +56,12 @@ public final class Planner {
    * @param starts the values of some parameters where the loop is entered
    */
   public static Plan plan(Routine lifted, Map<Var, Expr> starts, Environment environment) {
-    return Budget.limit(() -> new Planner(lifted, environment).plan(starts));
+    try {
+      return Budget.limit(() -> new Planner(lifted, environment).plan(starts));
+    } catch (ArithmeticException overflow) {
+      // The analyses compute exactly, in longs.
+      throw new Declined(Cause.LIMIT, "constants too large to analyze", 0);
+    }
   }
 
   private Plan plan(Map<Var, Expr> starts) {

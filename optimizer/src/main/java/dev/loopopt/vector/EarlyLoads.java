@@ -31,7 +31,7 @@ final class EarlyLoads {
           && !stored.contains(Reference.baseOf(load.array()))
           && IndexFunction.covers(loop, load.index())
           && Polynomial.of(load.index()).stride(loop.index()).isPresent()
-          && !load.array().usesAny(late)
+          && IndexFunction.covers(loop, load.array())
           && (Vectors.isFull(load.when()) || !(load.when().usesAny(late) || loop.hasBreak()))) {
         loads.add(load);
         late.remove(load.result());

@@ -37,6 +37,7 @@ final class Exits {
   /** Whether a load is in bounds in iterations that follow an exit which the data decides. */
   static boolean isHarmless(Stmt.Load load, Loop loop) {
     return Vectors.isFull(load.when())
+        && IndexFunction.covers(loop, load.array())
         && IndexFunction.covers(loop, load.index())
         && Polynomial.of(load.index()).stride(loop.index()).isPresent();
   }

@@ -54,6 +54,8 @@ final class NearMisses {
           "<i:LO:n>{<j:LO:m>{$ s = 0; int c = 0; <k:-2:5>{if (j + k > 4 && j + k < m - taps) {s += A[i][j + k]; c++;}} C[i][j] = s / c;}}",
           "<i:LO:n>{<j:LO:m>{$ s = 0; <k:Math.max(0, j - taps):Math.min(m, j + taps + 1)>{s += A[i][k];} C[i][j] = s;}}",
           "<i:LO:n>{<j:LO:m>{C[i][j] = A[i][j] + 1;} <j:LO:m>{D[i][j] = C[i][j] * B[i][j];}}",
+          "<i:LO:n>{if (A[indices[i]][1] > U[i]) {W[i] = V[i];}}",
+          "<i:LO:n>{$Acc0 += A[indices[i]][i] > B[i][2] ? U[i] * V[i] : V[i];}",
           "<i:LO:n>{$ s = U[i]; <j:i:i + taps>{s = Math.max(s, V[j]);} W[i] = s;}",
           "<i:LO:n>{<j:LO:m>{C[i][j] = A[i][j] + 1; $Acc0 = Math.max($Acc0, C[taps][j]);}}");
 

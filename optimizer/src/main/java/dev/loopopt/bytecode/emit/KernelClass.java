@@ -10,6 +10,7 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
+import org.objectweb.asm.LimitExceededException;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -97,7 +98,11 @@ final class KernelClass {
       throw new Declined(
           Cause.LIMIT, "a kernel method of " + end.getOffset() + " bytes is never compiled", 0);
     }
-    code.visitMaxs(0, 0);
+    try {
+      code.visitMaxs(0, 0);
+    } catch (LimitExceededException e) {
+      throw new Declined(Cause.LIMIT, "a kernel method with too many branches and values", 0);
+    }
     code.visitEnd();
   }
 
