@@ -2,6 +2,7 @@ package dev.loopopt.x86.allocation;
 
 import dev.loopopt.x86.machine.Bank;
 import dev.loopopt.x86.machine.Features;
+import dev.loopopt.x86.machine.Form;
 import dev.loopopt.x86.machine.Instruction;
 import dev.loopopt.x86.machine.Opcode;
 import dev.loopopt.x86.machine.Register;
@@ -72,6 +73,7 @@ public final class Allocator {
         read.cost +=
             (loop != null && loadedAhead ? code.get(loop.head()) : instruction).frequency();
         read.low |= low;
+        read.gathers |= bank == Bank.VECTOR && instruction.opcode().form() == Form.V_GATHER;
       }
       for (int id : liveness.writes(i)) {
         Interval written = intervals.get(id);

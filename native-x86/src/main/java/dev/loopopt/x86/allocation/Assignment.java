@@ -11,6 +11,9 @@ final class Assignment {
   private static final int MOST_REGISTERS = 32;
   private static final int VEX_REGISTERS = 16;
 
+  /** As a general register this means "no index", and QEMU 7.2 reads a vector register so too. */
+  private static final int NO_INDEX = 4;
+
   private final List<Integer> numbers;
   private final BitSet[] taken = new BitSet[MOST_REGISTERS];
   private final List<List<Interval>> holders = new ArrayList<>();
@@ -68,7 +71,7 @@ final class Assignment {
   }
 
   private static boolean suits(int number, Interval interval) {
-    return number < VEX_REGISTERS || !interval.low;
+    return (number < VEX_REGISTERS || !interval.low) && (number != NO_INDEX || !interval.gathers);
   }
 
   /** Frees the register whose holders weigh least, if that is less than the interval does. */

@@ -22,6 +22,9 @@ final class Interval implements Comparable<Interval> {
   /** Whether an instruction without an EVEX form confines it to the first sixteen. */
   boolean low;
 
+  /** Whether a gather without an EVEX form reads it. */
+  boolean gathers;
+
   Interval(Register register, int id) {
     this.register = register;
     this.id = id;

@@ -28,7 +28,7 @@ public final class Processor {
           + "c3"; // ret
 
   private static final int EAX = 0;
-  private static final int EBX = 1;
+  static final int EBX = 1;
   private static final int ECX = 2;
 
   private static final int FMA_POPCNT_OSXSAVE_AVX = 1 << 12 | 1 << 23 | 1 << 27 | 1 << 28;
@@ -42,7 +42,7 @@ public final class Processor {
   private final CodeMemory memory;
   private final MemorySegment probes;
 
-  private Processor(CodeMemory memory) {
+  Processor(CodeMemory memory) {
     this.memory = memory;
     this.probes = memory.install(HexFormat.of().parseHex(CPUID + XGETBV));
   }
@@ -70,7 +70,7 @@ public final class Processor {
     return Optional.of(extended ? Features.AVX512_EXTENDED : Features.AVX512);
   }
 
-  private int cpuid(int leaf, int register) {
+  int cpuid(int leaf, int register) {
     return run(0, leaf, register);
   }
 

@@ -2,6 +2,7 @@ package dev.loopopt.x86.linking;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Const;
@@ -31,6 +32,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 @SuppressWarnings("ReachabilityFenceUsage") // After a failure the code is not needed.
 class ProtectedPagesTest {
   private static final int PAGE = 4096;
+  private static final int HYPERVISOR_LEAF = 0x40000000;
+
+  /** The first four letters of its name, TCGT. */
+  private static final int QEMU_EMULATOR = 0x54474354;
+
   private static final int READ_WRITE = 3;
   private static final int PRIVATE_ANONYMOUS = 0x22;
 
@@ -47,6 +53,9 @@ class ProtectedPagesTest {
   void accessesTouchOnlyTheirActiveLanes(Features features) {
     X86Backend backend = new Machine(features).backend();
     CodeMemory memory = new CodeMemory(CodeMemory.DEFAULT_LIMIT);
+    assumeFalse(
+        new Processor(memory).cpuid(HYPERVISOR_LEAF, Processor.EBX) == QEMU_EMULATOR,
+        "QEMU's emulator reads the lanes that a mask leaves out");
     SystemCalls system = memory.system();
     long start = system.call(SystemCalls.find("mmap"), 0, 3 * PAGE, 0, PRIVATE_ANONYMOUS, -1, 0);
     assertEquals(
