@@ -203,7 +203,9 @@ public final class Verifier {
       if (!Typing.isValid(apply)) {
         throw invalid(apply.op() + " cannot take " + types(apply.args()) + " to " + apply.type());
       }
-      if (isNative() && apply.args().stream().anyMatch(arg -> arg.type().isReference())) {
+      if (isNative()
+          && !apply.is(Op.ADDRESS)
+          && apply.args().stream().anyMatch(arg -> arg.type().isReference())) {
         throw invalid("machine code cannot apply " + apply.op() + " to a reference");
       }
     }
