@@ -143,7 +143,10 @@ class StressIT {
   }
 
   private Launch dropLoaders(int count, String agent) throws Exception {
-    Launch launch = Launch.of(folder, "-Dloaders=" + count, agent, EXTREMES, "isolatedLoaders");
+    // G1 counts the heap in whole regions.
+    Launch launch =
+        Launch.of(
+            folder, "-XX:+UseSerialGC", "-Dloaders=" + count, agent, EXTREMES, "isolatedLoaders");
     assertEquals("", launch.withoutRemarks().errors());
     return launch;
   }

@@ -6,6 +6,7 @@ import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
+import dev.loopopt.options.Options;
 import dev.loopopt.options.Pass;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
@@ -50,7 +51,7 @@ final class Moves {
   private final Entry entry;
   private final boolean relaxedFp;
   private final boolean seesValues;
-  private final boolean forcesLanes;
+  private final Options options;
   private final @Nullable NativeCalls calls;
   private final @Nullable Lanes lanes;
   private final JitLanes jitLanes;
@@ -58,7 +59,7 @@ final class Moves {
   Moves(Entry entry, Environment environment) {
     Target target = environment.target();
     this.entry = entry;
-    this.forcesLanes = environment.options().forces(Pass.VECTORIZE);
+    this.options = environment.options();
     this.seesValues = environment.live() != null;
     this.jitLanes = new JitLanes(HotSpot.forKernels(environment), entry);
     this.relaxedFp = environment.options().relaxedFloatingPoint();
@@ -95,10 +96,11 @@ final class Moves {
       case VECTORIZE ->
           lanes != null
               && (innermost
-                  ? !shape.changesRows() && (forcesLanes || outweighsCall(best, place))
+                  ? !shape.changesRows()
+                      && (options.forces(Pass.VECTORIZE) || outweighsCall(best, place))
                   : shape.suitsLanes() && (loop.hasBreak() || shape.scalarEnds().isEmpty()));
       case BLOCKS -> lanes != null && innermost && Blocks.applies(loop);
-      case ALIGN -> lanes == null && innermost && jitLanes.canAlign(loop, place);
+      case ALIGN -> lanes == null && innermost && mayCopy(place) && jitLanes.canAlign(loop, place);
       case SPLIT_AT_DIAGONAL ->
           lanes == null && innermost && Diagonal.test(loop, place.scope()).isPresent();
       case JIT_PACK -> lanes == null && !innermost && shape.repeatsColumns();
@@ -243,6 +245,11 @@ final class Moves {
       return loop.with(Interchange.sink(middle, inside.scope(), entry));
     }
     return loop;
+  }
+
+  /** A single loop's copies may cost more than they gain, and only the agent would notice. */
+  private boolean mayCopy(Place place) {
+    return seesValues || !place.scope().ranges().isEmpty() || options.forces(Pass.PACK);
   }
 
   private static boolean outweighsCall(Schedule best, Place place) {

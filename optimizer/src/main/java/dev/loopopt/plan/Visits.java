@@ -219,6 +219,9 @@ final class Visits {
     if (!(expr.type() instanceof Prim type)) {
       return null;
     }
+    if (expr.is(Op.ADDRESS)) {
+      return 0L;
+    }
     boolean isInvariant = facts.isInvariant(expr);
     if (isInvariant && !isGuess(expr) && !expr.usesAny(point.values.keySet())) {
       return facts.observed(expr).orElse(expected.size(expr));
