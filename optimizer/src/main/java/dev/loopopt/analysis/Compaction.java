@@ -48,7 +48,7 @@ public final class Compaction {
     Expr behind = step.isNonNegative() && step.max() <= 1 ? Const.TRUE : Const.FALSE;
     boolean stored = false;
     for (Stmt.Access access : Walk.all(loop.body(), Stmt.Access.class)) {
-      if (!Reference.baseOf(access.array()).equals(Reference.baseOf(store.array()))) {
+      if (!Reference.mayBeSame(access.array(), store.array())) {
         continue;
       }
       Polynomial index = Polynomial.of(access.index());

@@ -129,13 +129,14 @@ public final class Align {
   /** Copied loads now run before the loop, and copied stores after it, one statement at a time. */
   private void requireOrder(List<Reference> moved) {
     dependences.require(
-        reference ->
-            List.of(
-                Polynomial.of(
-                    !moved.contains(reference)
-                        ? 1
-                        : reference.writes() ? 2L + reference.path().get(0).position() : 0)),
-        Dependences.ANY_DISTANCE);
+        reference -> List.of(Polynomial.of(turn(reference, moved))), Dependences.ANY_DISTANCE);
     dependences.requireStoresLast();
+  }
+
+  private static long turn(Reference reference, List<Reference> moved) {
+    if (!moved.contains(reference)) {
+      return 1;
+    }
+    return reference.writes() ? 2L + reference.path().get(0).position() : 0;
   }
 }
