@@ -5,11 +5,13 @@ import java.util.function.Function;
 import samples.nests.BoxBlur;
 import samples.nests.ChainedProduct;
 import samples.nests.Cholesky;
+import samples.nests.ColumnFilter;
 import samples.nests.ConvolutionLayer;
 import samples.nests.Elimination;
 import samples.nests.GramSchmidt;
 import samples.nests.HeatCube;
 import samples.nests.Knapsack;
+import samples.nests.Labels;
 import samples.nests.LocalAlignment;
 import samples.nests.MaxPool;
 import samples.nests.PairwiseDistances;
@@ -64,6 +66,8 @@ public enum Sample {
   WALK_COUNTS(WalkCounts::new),
   ELIMINATION(Elimination::new),
   BOX_BLUR(BoxBlur::new),
+  COLUMN_FILTER(ColumnFilter::new),
+  LABELS(Labels::new),
 
   // Scans.
   ADLER32(Adler32::new),

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Counts what happened to the programs of one configuration. */
 final class Tally {
@@ -20,12 +21,16 @@ final class Tally {
     }
     List<Remark> ran = outcome.kernels();
     withKernel += ran.isEmpty() ? 0 : 1;
-    (ran.isEmpty()
+    Stream<String> causes =
+        ran.isEmpty()
             ? outcome.remarks().stream()
                 .map(remark -> remark.code().equals(Remark.KERNEL) ? "never-ran" : remark.code())
-            : ran.stream().flatMap(remark -> remark.passes().stream()))
-        .distinct()
-        .forEach(event -> events.merge(event, 1, Integer::sum));
+            : Stream.empty();
+    Stream<String> passes =
+        outcome.remarks().stream()
+            .filter(remark -> ran.contains(remark) || !remark.code().equals(Remark.KERNEL))
+            .flatMap(remark -> remark.passes().stream());
+    Stream.concat(causes, passes).distinct().forEach(event -> events.merge(event, 1, Integer::sum));
   }
 
   List<Batch.Outcome> faults() {

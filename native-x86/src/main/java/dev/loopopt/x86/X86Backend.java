@@ -1,6 +1,7 @@
 package dev.loopopt.x86;
 
 import dev.loopopt.ir.Routine;
+import dev.loopopt.profile.Behaviour;
 import dev.loopopt.vector.NativeBackend;
 import dev.loopopt.x86.linking.CodeMemory;
 import dev.loopopt.x86.linking.Downcalls;
@@ -11,6 +12,7 @@ import java.lang.invoke.MethodHandle;
 public final class X86Backend implements NativeBackend {
   private final X86Target target;
   private final CodeMemory memory;
+  private final Behaviour behaviour;
 
   /** Only a processor with these features can run the code. */
   public X86Backend(Features features) {
@@ -18,8 +20,18 @@ public final class X86Backend implements NativeBackend {
   }
 
   X86Backend(Features features, CodeMemory memory) {
+    this(features, memory, Behaviour.UNKNOWN);
+  }
+
+  private X86Backend(Features features, CodeMemory memory, Behaviour behaviour) {
     this.target = new X86Target(features);
     this.memory = memory;
+    this.behaviour = behaviour;
+  }
+
+  @Override
+  public X86Backend guidedBy(Behaviour measured) {
+    return new X86Backend(target.features(), memory, measured);
   }
 
   @Override
@@ -29,11 +41,11 @@ public final class X86Backend implements NativeBackend {
 
   @Override
   public MethodHandle compile(Routine routine) {
-    return Downcalls.link(routine, target.translate(routine).image(), memory);
+    return Downcalls.link(routine, target.translate(routine, behaviour).image(), memory);
   }
 
   @Override
   public String disassemble(Routine routine) {
-    return target.translate(routine).disassemble();
+    return target.translate(routine, behaviour).disassemble();
   }
 }

@@ -3,6 +3,7 @@ package dev.loopopt.x86;
 import dev.loopopt.ir.Apply;
 import dev.loopopt.ir.Routine;
 import dev.loopopt.ir.Stmt;
+import dev.loopopt.profile.Behaviour;
 import dev.loopopt.vector.Target;
 import dev.loopopt.x86.allocation.Allocator;
 import dev.loopopt.x86.encoding.Assembler;
@@ -14,7 +15,12 @@ import dev.loopopt.x86.selection.Selector;
 /** What the back end can compile for an instruction set. It needs no such processor. */
 public record X86Target(Features features) implements Target {
   public MachineCode translate(Routine routine) {
-    return Assembler.assemble(Allocator.allocate(Selector.select(routine, features), features));
+    return translate(routine, Behaviour.UNKNOWN);
+  }
+
+  MachineCode translate(Routine routine, Behaviour behaviour) {
+    return Assembler.assemble(
+        Allocator.allocate(Selector.select(routine, features, behaviour), features));
   }
 
   @Override

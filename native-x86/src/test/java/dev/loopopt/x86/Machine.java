@@ -12,6 +12,7 @@ import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Verifier;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.ir.text.Printer;
+import dev.loopopt.profile.Behaviour;
 import dev.loopopt.vector.NativeBackend;
 import dev.loopopt.vector.Target;
 import dev.loopopt.x86.machine.Features;
@@ -30,8 +31,12 @@ public final class Machine {
 
   /** Skips the test where the processor lacks the features. */
   public Machine(Features features) {
+    this(features, Behaviour.UNKNOWN);
+  }
+
+  Machine(Features features, Behaviour behaviour) {
     assumeTrue(HOST.isPresent() && ((X86Target) HOST.get().target()).features().includes(features));
-    backend = new X86Backend(features);
+    backend = new X86Backend(features).guidedBy(behaviour);
   }
 
   public X86Backend backend() {

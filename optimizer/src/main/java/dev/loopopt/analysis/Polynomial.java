@@ -42,6 +42,9 @@ public final class Polynomial {
     }
 
     Monomial times(Monomial other) {
+      if (atoms.isEmpty() || other.atoms.isEmpty()) {
+        return atoms.isEmpty() ? other : this;
+      }
       List<Expr> all = new ArrayList<>(atoms);
       all.addAll(other.atoms);
       return new Monomial(all);
@@ -49,6 +52,9 @@ public final class Polynomial {
 
     /** This product without the factors of {@code divisor}, if it has them all. */
     Optional<Monomial> over(Monomial divisor) {
+      if (!atoms.containsAll(divisor.atoms)) {
+        return Optional.empty();
+      }
       List<Expr> rest = new ArrayList<>(atoms);
       for (Expr atom : divisor.atoms) {
         if (!rest.remove(atom)) {
@@ -87,7 +93,7 @@ public final class Polynomial {
   }
 
   public static Polynomial of(Expr expr) {
-    return expr instanceof Var ? atom(expr) : expand(expr, new HashMap<>());
+    return expr instanceof Apply ? expand(expr, new HashMap<>()) : atom(expr);
   }
 
   /** {@code expr} as a single atom, whatever it is made of. */
@@ -149,9 +155,16 @@ public final class Polynomial {
   }
 
   public Polynomial plus(Polynomial other) {
+    return plus(other, 1);
+  }
+
+  private Polynomial plus(Polynomial other, long factor) {
+    if (other.terms.isEmpty() || factor == 0) {
+      return this;
+    }
     Map<Monomial, Long> sum = new LinkedHashMap<>(terms);
     for (Map.Entry<Monomial, Long> term : other.terms.entrySet()) {
-      accumulate(sum, term.getKey(), term.getValue());
+      accumulate(sum, term.getKey(), Math.multiplyExact(term.getValue(), factor));
     }
     return new Polynomial(sum);
   }
@@ -161,11 +174,11 @@ public final class Polynomial {
   }
 
   public Polynomial minus(Polynomial other) {
-    return plus(other.times(-1));
+    return plus(other, -1);
   }
 
   public Polynomial times(long factor) {
-    return times(of(factor));
+    return factor == 1 ? this : ZERO.plus(this, factor);
   }
 
   public Polynomial times(Polynomial other) {
@@ -242,7 +255,13 @@ public final class Polynomial {
 
   /** The terms in which {@code atom} is no factor. */
   public Polynomial without(Expr atom) {
-    return minus(coefficient(atom).times(atom(atom)));
+    Map<Monomial, Long> rest = new LinkedHashMap<>();
+    for (Map.Entry<Monomial, Long> term : terms.entrySet()) {
+      if (!term.getKey().atoms.contains(atom)) {
+        rest.put(term.getKey(), term.getValue());
+      }
+    }
+    return new Polynomial(rest);
   }
 
   /** The change per unit of {@code variable}, if this is linear in it. */

@@ -47,7 +47,7 @@ public final class Reductions {
     }
   }
 
-  private record Update(Expr factor, Expr term) {}
+  private record Step(Expr factor, Expr term) {}
 
   private static final List<Op> OPERATIONS =
       List.of(Op.ADD, Op.MIN, Op.MAX, Op.OR, Op.XOR, Op.AND, Op.MUL);
@@ -56,7 +56,7 @@ public final class Reductions {
   private final Prim type;
   private final Op op;
   private final Const one;
-  private final Map<Expr, Optional<Update>> known = new HashMap<>();
+  private final Map<Expr, Optional<Step>> known = new HashMap<>();
 
   private Reductions(Var carried, Op op) {
     this.carried = carried;
@@ -84,7 +84,7 @@ public final class Reductions {
         continue;
       }
       Expr core = ordering ? next : unwrapped;
-      Update update = new Reductions(carried, op).update(core);
+      Step update = new Reductions(carried, op).update(core);
       if (update != null && !update.factor.usesAny(Walk.defined(loop))) {
         Expr wrap = Cloner.substitute(next, core, carried);
         return Optional.of(new Reduction(carried, op, update.factor, update.term, wrap));
@@ -166,14 +166,14 @@ public final class Reductions {
     return cast ? value.arg(0).arg(0) : value;
   }
 
-  private @Nullable Update update(Expr value) {
+  private @Nullable Step update(Expr value) {
     if (value.equals(carried)) {
-      return new Update(one, identity(op, type));
+      return new Step(one, identity(op, type));
     }
     if (!(value instanceof Apply apply) || !value.uses(carried)) {
       return null;
     }
-    Optional<Update> found = known.get(value);
+    Optional<Step> found = known.get(value);
     if (found == null) {
       found = Optional.ofNullable(operation(apply));
       known.put(value, found);
@@ -181,13 +181,13 @@ public final class Reductions {
     return found.orElse(null);
   }
 
-  private @Nullable Update operation(Apply apply) {
+  private @Nullable Step operation(Apply apply) {
     if (apply.is(Op.SELECT)) {
-      Update a = update(apply.arg(1));
-      Update b = update(apply.arg(2));
+      Step a = update(apply.arg(1));
+      Step b = update(apply.arg(2));
       return a == null || b == null || apply.arg(0).uses(carried) || !a.factor.equals(b.factor)
           ? null
-          : new Update(a.factor, Exprs.select(apply.arg(0), a.term, b.term));
+          : new Step(a.factor, Exprs.select(apply.arg(0), a.term, b.term));
     }
     if (apply.is(Op.CONVERT)) {
       boolean modular = op != Op.MIN && op != Op.MAX && type.isInteger();
@@ -201,27 +201,27 @@ public final class Reductions {
       return null;
     }
     int side = apply.arg(0).uses(carried) || subtracts ? 0 : 1;
-    Update inner = update(apply.arg(side));
+    Step inner = update(apply.arg(side));
     Expr other = Exprs.convert(apply.arg(1 - side), type);
     if (inner == null || other.uses(carried)) {
       return null;
     }
     Expr term = subtracts ? Exprs.of(Op.NEG, other) : other;
     boolean first = inner.term.equals(identity(op, type));
-    return new Update(one, first ? term : Exprs.of(op, inner.term, term));
+    return new Step(one, first ? term : Exprs.of(op, inner.term, term));
   }
 
   private boolean keepsBits(Expr value) {
     return value.type().lane().isInteger() && value.type().lane().bits() >= type.bits();
   }
 
-  private @Nullable Update linear(Apply apply) {
+  private @Nullable Step linear(Apply apply) {
     if (apply.is(Op.ADD) || apply.is(Op.SUB)) {
-      Update a = addend(apply.arg(0));
-      Update b = addend(apply.arg(1));
+      Step a = addend(apply.arg(0));
+      Step b = addend(apply.arg(1));
       return a == null || b == null
           ? null
-          : new Update(
+          : new Step(
               Exprs.of(apply.op(), a.factor, b.factor), Exprs.of(apply.op(), a.term, b.term));
     }
     if (apply.is(Op.SHL) && apply.arg(1) instanceof Const count) {
@@ -234,17 +234,17 @@ public final class Reductions {
     return null;
   }
 
-  private @Nullable Update addend(Expr value) {
+  private @Nullable Step addend(Expr value) {
     return value.uses(carried)
         ? update(value)
-        : new Update(Const.zero(type), Exprs.convert(value, type));
+        : new Step(Const.zero(type), Exprs.convert(value, type));
   }
 
-  private @Nullable Update scaled(Expr value, Expr by) {
-    Update inner = update(value);
+  private @Nullable Step scaled(Expr value, Expr by) {
+    Step inner = update(value);
     Expr scale = Exprs.convert(by, type);
     return inner == null || by.uses(carried)
         ? null
-        : new Update(Exprs.mul(inner.factor, scale), Exprs.mul(inner.term, scale));
+        : new Step(Exprs.mul(inner.factor, scale), Exprs.mul(inner.term, scale));
   }
 }

@@ -46,6 +46,11 @@ public final class Apply implements Expr {
     return op;
   }
 
+  /** Whether machine code cannot compute this, and so must be given its value. */
+  public boolean needsJvm() {
+    return op.form() == Op.Form.LIBRARY || (op != Op.ADDRESS && arg(0).type().isReference());
+  }
+
   @Override
   public Type type() {
     return type;

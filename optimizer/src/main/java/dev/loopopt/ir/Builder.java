@@ -44,10 +44,15 @@ public final class Builder {
 
   /** Appends an {@code if}, or only the chosen body when the condition is constant. */
   public List<Expr> branch(Expr condition, Body then, Body otherwise) {
+    return branch(condition, then, otherwise, 0);
+  }
+
+  /** As {@link #branch(Expr, Body, Body)}, for the source's branch at this line. */
+  public List<Expr> branch(Expr condition, Body then, Body otherwise, int line) {
     if (condition instanceof Const constant) {
       return addAll(constant.bits() != 0 ? then : otherwise);
     }
-    return add(new Stmt.If(varsLike(then.yields()), condition, then, otherwise, 0));
+    return add(new Stmt.If(varsLike(then.yields()), condition, then, otherwise, line));
   }
 
   /** Appends a counted loop and returns its results. */

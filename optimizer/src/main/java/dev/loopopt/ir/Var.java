@@ -1,5 +1,6 @@
 package dev.loopopt.ir;
 
+import java.util.Collection;
 import java.util.Set;
 
 /** A value defined once: a parameter, a loop variable or a statement's result. */
@@ -30,6 +31,11 @@ public final class Var implements Expr {
   @Override
   public Set<Var> vars() {
     return Set.of(this);
+  }
+
+  @Override
+  public boolean usesAny(Collection<Var> variables) {
+    return variables.contains(this);
   }
 
   @Override

@@ -203,10 +203,8 @@ public final class Verifier {
       if (!Typing.isValid(apply)) {
         throw invalid(apply.op() + " cannot take " + types(apply.args()) + " to " + apply.type());
       }
-      if (isNative()
-          && !apply.is(Op.ADDRESS)
-          && apply.args().stream().anyMatch(arg -> arg.type().isReference())) {
-        throw invalid("machine code cannot apply " + apply.op() + " to a reference");
+      if (isNative() && (apply.needsJvm() || apply.type().isReference())) {
+        throw invalid("machine code cannot apply " + apply.op() + " to " + types(apply.args()));
       }
     }
   }

@@ -26,6 +26,7 @@ final class BoundsGuards {
   private static final int RANGE_LIMIT = Loop.LIMIT - (1 << 24);
 
   private final Entry entry;
+  private final KeptIndices kept = new KeptIndices();
 
   private BoundsGuards(Entry entry) {
     this.entry = entry;
@@ -41,7 +42,7 @@ final class BoundsGuards {
       if (statement instanceof Stmt.Check check) {
         List<Expr> left = new ArrayList<>();
         for (Expr part : Exprs.conjuncts(check.condition())) {
-          if (!Bounds.ensure(part, scope, purposeOf(check))) {
+          if (!kept.ensure(part, scope, purposeOf(check))) {
             left.add(part);
           }
         }
@@ -50,6 +51,7 @@ final class BoundsGuards {
         }
       } else if (statement instanceof Loop loop) {
         guardRange(loop, scope);
+        kept.learn(loop);
         out.add(loop.with(guard(loop.body(), scope.inside(loop))));
       } else if (statement instanceof Stmt.If branch) {
         Body then = guard(branch.then(), scope.where(branch.condition()));

@@ -8,6 +8,7 @@ import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.profile.Behaviour;
+import dev.loopopt.transform.Loops;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -21,6 +22,9 @@ final class Expectations {
   private static final long TYPICAL_LENGTH = 8192;
 
   private static final double TYPICAL_UNCOUNTED_TRIPS = 16;
+
+  /** A test in front of a hot loop mostly passes. */
+  private static final double LOOPS_RUN = 0.9;
 
   private final Behaviour behaviour;
   private final long typicalSize;
@@ -56,6 +60,8 @@ final class Expectations {
 
   /** How often a condition on data holds. */
   double bias(Stmt.If branch) {
-    return behaviour.bias().getOrDefault(branch.line(), 0.5);
+    double typical =
+        Loops.armWithLoops(branch).map(then -> then ? LOOPS_RUN : 1 - LOOPS_RUN).orElse(0.5);
+    return behaviour.bias().getOrDefault(branch.line(), typical);
   }
 }

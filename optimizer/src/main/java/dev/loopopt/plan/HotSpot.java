@@ -52,7 +52,7 @@ enum HotSpot {
 
   /** The iterations that it runs at once: one unless the loop has the plainest of shapes. */
   int lanes(Loop loop) {
-    if (!isSimple(loop) || !hasOneIndex(loop)) {
+    if (!isSimple(loop, this == JDK_25) || !hasOneIndex(loop)) {
       return 1;
     }
     List<Stmt.Access> accesses = Walk.all(loop, Stmt.Access.class);
@@ -61,7 +61,18 @@ enum HotSpot {
     boolean isBare = operations <= loop.carried().size() && !Walk.writes(loop);
     return isBare || Stages.ACCESS_SIZE * accesses.size() + operations > maxSize
         ? 1
-        : VECTOR_BYTES / accesses.get(0).type().lane().bytes();
+        : VECTOR_BYTES / widest(accesses, operations(loop));
+  }
+
+  private static int widest(List<Stmt.Access> accesses, List<Apply> operations) {
+    int bytes = 1;
+    for (Stmt.Access access : accesses) {
+      bytes = Math.max(bytes, access.type().lane().bytes());
+    }
+    for (Apply operation : operations) {
+      bytes = operation.type() == Prim.DOUBLE ? Double.BYTES : bytes;
+    }
+    return bytes;
   }
 
   /** How many of the arrays and integers that live through a scalar loop find no register. */
@@ -80,6 +91,14 @@ enum HotSpot {
 
   /** Whether it would vectorize the loop if that were small, and all its indices the same. */
   static boolean isSimple(Loop loop) {
+    return isSimple(loop, false);
+  }
+
+  /**
+   * {@code casts} admits floating-point casts and rounding between elements of four and eight
+   * bytes.
+   */
+  private static boolean isSimple(Loop loop, boolean casts) {
     if (!loop.isCounted() || loop.counted().step() != 1) {
       return false;
     }
@@ -89,7 +108,11 @@ enum HotSpot {
       if (!(statement instanceof Stmt.Access access)
           || access.when() instanceof Apply
           || !isContiguous(access, loop, local)
-          || (bytes != 0 && bytes != access.type().lane().bytes())) {
+          || !(bytes == 0
+              || bytes == access.type().lane().bytes()
+              || (casts
+                  && Math.min(bytes, access.type().lane().bytes()) >= Integer.BYTES
+                  && loop.carried().isEmpty()))) {
         return false;
       }
       bytes = access.type().lane().bytes();
@@ -103,13 +126,26 @@ enum HotSpot {
     }
     for (Apply operation : operations(loop)) {
       // It computes in the lanes of the elements, where the upper bits of an int are lost.
-      if (!isSimple(operation)
+      if (!(isSimple(operation)
+              || (casts && bytes >= Integer.BYTES && loop.carried().isEmpty() && isCast(operation)))
           || (bytes < Integer.BYTES && needsUpperBits(operation))
           || operation.args().contains(loop.index())) {
         return false;
       }
     }
     return bytes > 0;
+  }
+
+  private static boolean isCast(Apply operation) {
+    return switch (operation.op()) {
+      case FLOOR, CEIL, RINT -> true;
+      // Without AVX-512 it has no instruction between longs and floating point.
+      case CONVERT ->
+          operation.type() != Prim.LONG
+              && operation.arg(0).type() != Prim.LONG
+              && operation.arg(0).type() != Prim.BOOL;
+      default -> false;
+    };
   }
 
   private static boolean needsUpperBits(Apply operation) {

@@ -3,7 +3,6 @@ package dev.loopopt.plan;
 import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Loop;
-import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.transform.Align;
 import dev.loopopt.transform.Entry;
@@ -11,7 +10,6 @@ import dev.loopopt.transform.Loops;
 import dev.loopopt.transform.Pack;
 import dev.loopopt.transform.ScalarReplace;
 import dev.loopopt.transform.Stages;
-import java.util.List;
 
 /** The schedules that leave the vector lanes to HotSpot, by giving it the shapes that it knows. */
 final class JitLanes {
@@ -30,22 +28,15 @@ final class JitLanes {
 
   /** Whether only its size or its offsets keep HotSpot from vectorizing an innermost loop. */
   boolean canAlign(Loop loop, Place place) {
+    // Aligning a copy would only copy twice.
     if (place.trips(loop) < MIN_TRIPS
         || !Walk.writes(loop)
         || !HotSpot.isSimple(loop)
-        || isCopy(loop)) {
+        || Loops.isCopy(loop)) {
       return false;
     }
     Loop hoisted = Walk.all(ScalarReplace.in(loop, place.scope()), Loop.class).get(0);
     return hotSpot.lanes(hoisted) == 1;
-  }
-
-  /** Aligning a copy would only copy twice. */
-  private static boolean isCopy(Loop loop) {
-    List<Stmt> statements = loop.body().statements();
-    return statements.size() == 2
-        && statements.get(1) instanceof Stmt.Store store
-        && statements.get(0).results().contains(store.value());
   }
 
   /** Cuts the loop into stages, and gives each one index. */

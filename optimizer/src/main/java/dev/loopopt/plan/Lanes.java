@@ -68,8 +68,10 @@ final class Lanes {
     Body scalar =
         FoldChoices.run(ScalarReplace.run(Unmask.run(Body.of(loop), scope, entry), scope));
     Body prepared =
-        Loops.each(
-            Loops.each(scalar, scope, Carry::run), scope, (each, at) -> Vectorizer.prepare(each));
+        Loops.insideOut(
+            Loops.each(scalar, scope, Carry::run),
+            scope,
+            (each, at) -> each.isCounted() ? Vectorizer.prepare(each) : Body.of(each));
     prepared = Loops.each(prepared, scope, (each, at) -> Flags.narrow(each, entry));
     return Loops.each(prepared, scope, (each, at) -> call(each, at, trips));
   }

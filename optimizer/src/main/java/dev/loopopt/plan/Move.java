@@ -6,6 +6,8 @@ import java.util.Set;
 
 /** The rewrites that the scheduler tries on a loop, in this order. {@link Moves} makes them. */
 enum Move {
+  /** Reads past a buffer that each iteration fills, and lets the copy run apart. */
+  BYPASS_BUFFER,
   /** Finishes one packed tile of the inner loop at a time. */
   PANELS,
   /** As {@link #PANELS}, in the shape that HotSpot vectorizes. */
@@ -48,7 +50,7 @@ enum Move {
     return switch (this) {
       case REGISTERS -> Set.of(Pass.SCALAR_REPLACE);
       case VECTORIZE, MERGE_CALLS -> Set.of(Pass.VECTORIZE);
-      case SPLIT_OFF_ENDS, DISTRIBUTE -> Set.of(Pass.DISTRIBUTE);
+      case SPLIT_OFF_ENDS, DISTRIBUTE, BYPASS_BUFFER -> Set.of(Pass.DISTRIBUTE);
       case SPLIT_AT_CONFLICT, SPLIT_AT_DIAGONAL -> Set.of(Pass.SPLIT);
       case ALIGN -> Set.of(Pass.PACK);
       case BLOCKS -> Set.of(Pass.TILE);
@@ -77,7 +79,7 @@ enum Move {
       case INTERCHANGE ->
           EnumSet.of(
               REGISTERS, VECTORIZE, ALIGN, SPLIT_AT_DIAGONAL, PANELS, JIT_PANELS, JAM, MERGE_CALLS);
-      case DISTRIBUTE -> EnumSet.complementOf(EnumSet.of(DISTRIBUTE));
+      case DISTRIBUTE, BYPASS_BUFFER -> EnumSet.complementOf(EnumSet.of(DISTRIBUTE, BYPASS_BUFFER));
     };
   }
 }

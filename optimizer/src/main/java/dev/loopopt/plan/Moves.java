@@ -8,8 +8,6 @@ import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.options.Options;
 import dev.loopopt.options.Pass;
-import dev.loopopt.remark.Cause;
-import dev.loopopt.remark.Declined;
 import dev.loopopt.transform.Abreast;
 import dev.loopopt.transform.Aliasing;
 import dev.loopopt.transform.Blocks;
@@ -17,6 +15,7 @@ import dev.loopopt.transform.Carry;
 import dev.loopopt.transform.Diagonal;
 import dev.loopopt.transform.Distribute;
 import dev.loopopt.transform.Entry;
+import dev.loopopt.transform.ForwardCopies;
 import dev.loopopt.transform.Interchange;
 import dev.loopopt.transform.Jam;
 import dev.loopopt.transform.Loops;
@@ -74,7 +73,7 @@ final class Moves {
       return false;
     }
     return switch (move) {
-      case PANELS -> true;
+      case PANELS, BYPASS_BUFFER -> true;
       case VECTORIZE ->
           Loops.isInnermost(Walk.all(loop.body(), Loop.class).get(0))
               && !new Shape(loop, place).changesRows();
@@ -92,6 +91,7 @@ final class Moves {
     boolean innermost = Loops.isInnermost(loop);
     boolean isScalar = !best.passes().contains(Pass.VECTORIZE);
     return switch (move) {
+      case BYPASS_BUFFER -> ForwardCopies.applies(loop);
       case REGISTERS -> innermost;
       case VECTORIZE ->
           lanes != null
@@ -155,26 +155,14 @@ final class Moves {
       case JAM -> Jam.run(loop, JAM_FACTOR, scope, group -> group);
       case WIDE_JAM -> Jam.run(loop, 2 * JAM_FACTOR, scope, group -> group);
       case SKEW -> Jam.run(loop, JAM_FACTOR, scope, group -> Skew.by(group, 1));
-      case DISTRIBUTE -> distribute(loop, scope);
+      case DISTRIBUTE -> Distribute.fully(loop, scope, entry);
+      case BYPASS_BUFFER -> Distribute.fully(ForwardCopies.run(loop, scope), scope, entry);
       case MERGE_CALLS -> Objects.requireNonNull(calls).merged(best.body(), loop, scope);
     };
   }
 
   Body link(Body body) {
     return calls == null ? Normalize.inTiles(body, Scope.top(entry)) : calls.link(body);
-  }
-
-  /** Splitting off a loop that only counts would have the same nest searched a second time. */
-  private Body distribute(Loop loop, Scope scope) {
-    Body pieces = Distribute.fully(loop, scope, entry);
-    if (!Loops.isInnermost(loop)
-        && pieces.statements().stream()
-                .filter(piece -> Walk.writes(piece) || Walk.all(piece, Loop.class).size() > 1)
-                .count()
-            < 2) {
-      throw new Declined(Cause.DEPENDENCE, "its statements depend on each other", loop.line());
-    }
-    return pieces;
   }
 
   private Body splitOffEnds(Loop loop, Place place) {

@@ -168,8 +168,7 @@ final class NativeCalls {
     for (Expr value : Walk.expressions(Walk.roots(body))) {
       if (value instanceof Apply apply
           && !apply.is(Op.LANES)
-          && !apply.is(Op.ADDRESS)
-          && (apply.arg(0).type().isReference() || !target.supports(apply))) {
+          && (apply.arg(0).type().isReference() ? apply.needsJvm() : !target.supports(apply))) {
         throw new Declined(
             Cause.NOT_VECTORIZABLE, apply.op() + " in " + target.name() + " code", 0);
       }

@@ -7,7 +7,6 @@ import dev.loopopt.ir.Cloner;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
-import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Routine;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
@@ -98,11 +97,7 @@ final class Outline {
   }
 
   private static void collect(Expr value, Set<Var> free, Set<Expr> seen, Set<Expr> inputs) {
-    boolean whole =
-        value instanceof Var
-            || (value instanceof Apply apply
-                && !apply.is(Op.ADDRESS)
-                && (apply.op().form() == Op.Form.LIBRARY || apply.arg(0).type().isReference()));
+    boolean whole = value instanceof Var || (value instanceof Apply apply && apply.needsJvm());
     if (whole && free.containsAll(value.vars())) {
       inputs.add(value);
     } else if (seen.add(value)) {

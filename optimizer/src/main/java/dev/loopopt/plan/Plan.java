@@ -1,6 +1,7 @@
 package dev.loopopt.plan;
 
 import dev.loopopt.ir.Routine;
+import dev.loopopt.profile.Behaviour;
 import java.util.List;
 
 /** What the planner made of a lifted loop. Its routines take the lifted routine's parameters. */
@@ -26,8 +27,14 @@ public sealed interface Plan {
    * @param passes the names of the passes applied
    * @param guards what the kernel checks before it starts, in words
    * @param gain the estimated speed over the original loop
+   * @param behaviour what is known of its trip counts and branches
    */
   record Kernel(
-      Routine gate, Routine routine, List<String> passes, List<String> guards, double gain)
+      Routine gate,
+      Routine routine,
+      List<String> passes,
+      List<String> guards,
+      double gain,
+      Behaviour behaviour)
       implements Plan {}
 }

@@ -1,6 +1,5 @@
 package dev.loopopt.plan;
 
-import dev.loopopt.analysis.Polynomial;
 import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Budget;
@@ -8,7 +7,6 @@ import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Routine;
-import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.options.Options;
@@ -17,7 +15,6 @@ import dev.loopopt.profile.Behaviour;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import dev.loopopt.transform.Aliasing;
-import dev.loopopt.transform.Loops;
 import dev.loopopt.transform.Pipeline;
 import dev.loopopt.transform.Simplify;
 import dev.loopopt.vector.Prefetch;
@@ -69,8 +66,9 @@ public final class Planner {
         new Pipeline(options, (pass, body) -> environment.trace().accept(pass, lifted.with(body)));
     Set<Pass> applied = EnumSet.noneOf(Pass.class);
     Body guarded = new Guards(lifted, prelude, environment).establish(pipeline, applied);
+    Behaviour behaviour = behaviour(guarded, starts);
     // Testing wants the schedules of large inputs, whatever the first call brings.
-    Place top = top(guarded, starts, behaviour(guarded, starts), !options.compileAlways());
+    Place top = top(guarded, starts, behaviour, !options.compileAlways());
     Gate gate = new Gate(lifted, guarded, prelude, top);
     double size = gate.size(top.visits());
     boolean mayWait = environment.live() != null && !options.compileAlways();
@@ -112,7 +110,9 @@ public final class Planner {
       if (obstacle != null) {
         throw obstacle;
       }
-      boolean covers = !worth.gainsWithoutGuards() && gate.seesAllLoops() && triedLanes(guarded);
+      // Only an inner loop's own site could fix a stride for the vectorizer.
+      boolean triedLanes = environment.target() != null && Shape.hasConstantStrides(guarded);
+      boolean covers = !worth.gainsWithoutGuards() && gate.seesAllLoops() && triedLanes;
       throw new Declined(Cause.NO_GAIN, "no schedule is clearly faster", 0, covers);
     }
     Body code = finished.body();
@@ -126,7 +126,7 @@ public final class Planner {
     Routine test =
         forced || mayWait ? gate.from(threshold) : gate.fromTypical(threshold, best.body());
     List<String> passes = applied.stream().map(Pass::label).toList();
-    return new Plan.Kernel(test, kernel, passes, prelude.purposes(), worth.gain());
+    return new Plan.Kernel(test, kernel, passes, prelude.purposes(), worth.gain(), behaviour);
   }
 
   private Place top(Body guarded, Map<Var, Expr> starts, Behaviour behaviour, boolean useObserved) {
@@ -145,23 +145,6 @@ public final class Planner {
     Behaviour seen = Rehearsal.of(guarded, top, prelude.values());
     profile.accept(seen);
     return seen;
-  }
-
-  /** Whether each inner loop met the vectorizer with no stride that only its own site could fix. */
-  private boolean triedLanes(Body guarded) {
-    for (Loop loop : Walk.all(guarded, Loop.class)) {
-      if (Loops.isInnermost(loop)
-          && !Walk.all(loop, Stmt.Access.class).stream()
-              .allMatch(
-                  access ->
-                      Polynomial.of(access.index())
-                          .stride(loop.index())
-                          .filter(Polynomial::isConstant)
-                          .isPresent())) {
-        return false;
-      }
-    }
-    return environment.target() != null;
   }
 
   private boolean prefetches(boolean pays) {

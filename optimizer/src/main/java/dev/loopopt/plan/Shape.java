@@ -55,6 +55,22 @@ final class Shape {
     return deepest + 1;
   }
 
+  /** Whether every access of an innermost loop moves by a constant. */
+  static boolean hasConstantStrides(Body body) {
+    for (Loop loop : Walk.all(body, Loop.class)) {
+      for (Stmt.Access access :
+          Loops.isInnermost(loop) ? Walk.all(loop, Stmt.Access.class) : List.<Stmt.Access>of()) {
+        if (Polynomial.of(access.index())
+            .stride(loop.index())
+            .filter(Polynomial::isConstant)
+            .isEmpty()) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
   int writingStatements() {
     return (int) loop.body().statements().stream().filter(Walk::writes).count();
   }

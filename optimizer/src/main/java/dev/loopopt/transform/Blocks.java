@@ -1,6 +1,7 @@
 package dev.loopopt.transform;
 
 import dev.loopopt.analysis.Bounds;
+import dev.loopopt.analysis.Polynomial;
 import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Apply;
 import dev.loopopt.ir.Body;
@@ -19,6 +20,8 @@ import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Cuts a loop where a quotient of its index changes, so that what the quotient addresses stays in a
@@ -49,17 +52,18 @@ public final class Blocks extends Cloner {
     bind(index, Exprs.add(Exprs.mul(block, Const.of(size)), offset));
   }
 
-  /** Whether an innermost loop addresses an element by its index over a constant. */
+  /** Whether an innermost loop addresses an element by a quotient of its index. */
   public static boolean applies(Loop loop) {
-    return Loops.isFull(loop) && size(loop) > 0;
+    return Loops.isFull(loop) && quotient(loop).isPresent();
   }
 
-  public static Body run(Loop loop, Scope scope, Entry entry) {
+  public static Body run(Loop source, Scope scope, Entry entry) {
+    Loop loop = overDividend(source, scope);
     Loop.Range range = loop.counted();
     if (!Bounds.ensure(Exprs.le(Const.of(0), range.from()), scope, "no index is negative")) {
       throw new Declined(Cause.NOT_COUNTED, "an index that may be negative", loop.line());
     }
-    Const size = Const.of(size(loop));
+    Const size = Const.of((int) divisor(quotient(source).orElseThrow()));
     Expr first = Exprs.of(Op.DIV, Exprs.add(range.from(), size.bits() - 1), size);
     Expr last = Exprs.of(Op.DIV, range.to(), size);
     Expr start = Exprs.mul(first, size);
@@ -71,27 +75,56 @@ public final class Blocks extends Cloner {
             new Ranges.Piece(
                 start,
                 end,
-                part -> new Blocks(part.index(), size(part)).nest(part, first, last, scope, entry)),
+                part ->
+                    new Blocks(part.index(), (int) size.bits())
+                        .nest(part, first, last, scope, entry)),
             new Ranges.Piece(Exprs.max(start, end), range.to())));
   }
 
-  private static int size(Loop loop) {
+  /** The loop with the dividend as its index, if that is the index plus an offset. */
+  private static Loop overDividend(Loop loop, Scope scope) {
+    Loop.Range range = loop.counted();
+    Expr dividend = quotient(loop).orElseThrow().arg(0);
+    if (dividend.equals(range.index())) {
+      return loop;
+    }
+    Expr offset = Polynomial.of(dividend).without(range.index()).toExpr(Prim.INT);
+    for (Expr part : List.of(offset, range.from(), range.to())) {
+      if (!Bounds.ensureWithin(part, Loop.LIMIT / 4, scope)) {
+        throw new Declined(Cause.NOT_COUNTED, "an offset that may be large", loop.line());
+      }
+    }
+    Var index = range.index().fresh();
+    Cloner shifted =
+        new Cloner().bind(range.index(), Exprs.sub(index, offset)).bind(dividend, index);
+    return loop.with(
+            new Loop.Range(
+                index, Exprs.add(range.from(), offset), Exprs.add(range.to(), offset), 1))
+        .with(shifted.body(loop.body()));
+  }
+
+  /** A part of a subscript that divides the index, plus an invariant, by a block's size. */
+  private static Optional<Expr> quotient(Loop loop) {
+    Set<Var> local = Walk.defined(loop);
     for (Stmt.Access access : Walk.all(loop, Stmt.Access.class)) {
       for (Expr part : Walk.expressions(List.of(access.index()))) {
-        long divisor = divisor(part, loop.index());
-        if (MIN_SIZE <= divisor && divisor <= MAX_SIZE) {
-          return (int) divisor;
+        if (MIN_SIZE <= divisor(part) && divisor(part) <= MAX_SIZE) {
+          Polynomial dividend = Polynomial.of(part.arg(0));
+          if (dividend.coefficient(loop.index()).is(1)
+              && !dividend.without(loop.index()).usesAny(local)) {
+            return Optional.of(part);
+          }
         }
       }
     }
-    return 0;
+    return Optional.empty();
   }
 
-  /** What the value divides the index by, or zero. */
-  private static long divisor(Expr value, Var index) {
+  /** What an {@code int} quotient divides by, or zero. */
+  private static long divisor(Expr value) {
     boolean shifts = value.is(Op.SHR) || value.is(Op.USHR);
     return (shifts || value.is(Op.DIV))
-            && value.arg(0).equals(index)
+            && value.type() == Prim.INT
             && value.arg(1) instanceof Const by
         ? shifts ? 1L << (by.bits() & 31) : by.bits()
         : 0;
@@ -124,7 +157,7 @@ public final class Blocks extends Cloner {
 
   @Override
   protected Expr rewrite(Apply source, List<Expr> args) {
-    if (divisor(source, index) == size) {
+    if (divisor(source) == size && source.arg(0).equals(index)) {
       return block;
     }
     if (args.size() == 2 && source.arg(0).equals(index) && source.arg(1) instanceof Const by) {

@@ -50,10 +50,19 @@ public final class Distribute {
         cuts.add(cut);
       }
     }
-    if (cuts.isEmpty()) {
+    Body pieces = cuts.isEmpty() ? null : pass.emit(cuts);
+    if (pieces == null || (!Loops.isInnermost(loop) && !dividesWork(pieces))) {
       throw new Declined(Cause.DEPENDENCE, "its statements depend on each other", loop.line());
     }
-    return pass.emit(cuts);
+    return pieces;
+  }
+
+  /** Splitting off a loop that only counts leaves the same nest. */
+  private static boolean dividesWork(Body pieces) {
+    return pieces.statements().stream()
+            .filter(piece -> Walk.writes(piece) || Walk.all(piece, Loop.class).size() > 1)
+            .count()
+        >= 2;
   }
 
   /** Cuts in front of the statements at these ascending positions. */

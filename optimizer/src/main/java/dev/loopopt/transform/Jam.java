@@ -64,7 +64,8 @@ public final class Jam {
               Var start = (Var) group.counted().from();
               Expr lastStart = Exprs.add(range.to(), 1L - factor);
               Scope at = scope.inside(new Loop.Range(start, range.from(), lastStart, factor));
-              return jam(prepare.apply(group), factor, at);
+              return Unanimous.run(
+                  group, factor, at, straight -> jam(prepare.apply(straight), factor, at));
             },
             Body::of);
     return Simplify.run(Tighten.run(jammed, scope), Aliasing.DISTINCT);

@@ -17,6 +17,7 @@ import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
 import dev.loopopt.transform.Helpers;
+import dev.loopopt.transform.Loops;
 import dev.loopopt.transform.Ranges;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -47,11 +48,9 @@ final class BulkForms {
   /** HotSpot vectorizes a copy only where both indices are the same. */
   @Nullable Body copy() {
     List<Stmt> statements = loop.body().statements();
-    if (statements.size() != 2
-        || !loop.carried().isEmpty()
+    if (!Loops.isCopy(loop)
         || !(statements.get(0) instanceof Stmt.Load load
             && statements.get(1) instanceof Stmt.Store store)
-        || !store.value().equals(load.result())
         || !EarlyLoads.isStream(load, loop)
         || !EarlyLoads.isStream(store, loop)
         || Polynomial.of(load.index()).equals(Polynomial.of(store.index()))) {

@@ -1,6 +1,7 @@
 package dev.loopopt.vector;
 
 import dev.loopopt.analysis.Reductions;
+import dev.loopopt.analysis.Update;
 import dev.loopopt.ir.Cloner;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;

@@ -1,5 +1,7 @@
 package dev.loopopt.vector;
 
+import dev.loopopt.analysis.Polynomial;
+import dev.loopopt.analysis.Update;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Cloner;
@@ -11,6 +13,7 @@ import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Carries the element whose index a loop keeps, so that {@code a[best]} needs no load. */
 final class KeptElements {
@@ -31,54 +34,70 @@ final class KeptElements {
   }
 
   private boolean carryOne() {
+    List<Stmt.Load> loads = new ArrayList<>();
     for (Stmt statement : loop.body().statements()) {
-      if (statement instanceof Stmt.Load load
-          && Vectors.isFull(load.when())
-          && !load.array().usesAny(Walk.defined(loop))
-          && kept(load)) {
-        return true;
+      if (statement instanceof Stmt.Load load && Vectors.isFull(load.when())) {
+        loads.add(load);
+      }
+    }
+    for (Var position : loop.carried()) {
+      for (Stmt.Load load : loads) {
+        if (movesOnlyWith(position, load) && kept(load, position, loads)) {
+          return true;
+        }
       }
     }
     return false;
   }
 
-  private boolean kept(Stmt.Load load) {
-    Expr array = load.array();
-    if (!(load.index() instanceof Var position)
-        || !loop.carried().contains(position)
-        || Source.stores(loop, array)) {
+  private boolean movesOnlyWith(Var position, Stmt.Load load) {
+    if (!load.array().uses(position) && !load.index().uses(position)) {
       return false;
     }
+    Set<Var> others = Walk.defined(loop);
+    others.remove(position);
+    return !load.array().usesAny(others)
+        && !load.index().usesAny(others)
+        && !Source.stores(loop, load.array());
+  }
+
+  private boolean kept(Stmt.Load load, Var position, List<Stmt.Load> loads) {
     Update update = Update.of(loop, position);
-    for (Stmt statement : loop.body().statements()) {
-      if (update != null
-          && statement instanceof Stmt.Load candidate
-          && candidate.array().equals(array)
-          && candidate.index().equals(update.value())
-          && Vectors.isFull(candidate.when())) {
-        // Every later position has been read, so only the first can be out of bounds; and then the
-        // loop leaves before it moves.
-        Expr first = loop.inits().get(loop.carried().indexOf(position));
-        Cloner cloner = new Cloner();
-        for (Expr test : Exprs.conjuncts(Exprs.inBounds(array, position))) {
-          Expr initially = Cloner.substitute(test, position, first);
-          cloner.bind(test, initially).bind(Exprs.not(test), Exprs.not(initially));
-        }
+    if (update == null) {
+      return false;
+    }
+    Cloner moved = new Cloner().bind(position, update.value());
+    for (Stmt.Load candidate : loads) {
+      if (candidate.array().equals(moved.expr(load.array()))
+          && Polynomial.of(candidate.index()).equals(Polynomial.of(moved.expr(load.index())))) {
         Var element = load.result().fresh();
-        Expr next = Exprs.select(update.condition(), candidate.result(), element);
-        replace(load, first, element, next, cloner);
+        replace(
+            load, position, element, Exprs.select(update.condition(), candidate.result(), element));
         return true;
       }
     }
     return false;
   }
 
-  private void replace(Stmt.Load load, Expr first, Var carried, Expr next, Cloner cloner) {
+  private void replace(Stmt.Load load, Var position, Var carried, Expr next) {
     Loop.Range range = loop.counted();
-    Expr needed =
-        Exprs.and(Exprs.lt(range.from(), range.to()), Exprs.inBounds(load.array(), first));
+    Cloner first = new Cloner().bind(position, loop.inits().get(loop.carried().indexOf(position)));
+    Expr needed = Exprs.lt(range.from(), range.to());
+    Cloner cloner = new Cloner();
+    if (loop.hasBreak()) {
+      // Every later position has been read, so only the first can be out of bounds; and then the
+      // loop leaves before it moves.
+      for (Expr test : Exprs.conjuncts(Exprs.inBounds(load.array(), load.index()))) {
+        needed = Exprs.and(needed, first.expr(test));
+        if (load.index().equals(position) && !load.array().uses(position)) {
+          cloner.bind(test, first.expr(test)).bind(Exprs.not(test), Exprs.not(first.expr(test)));
+        }
+      }
+    }
     Var initial = carried.fresh();
-    out.add(new Stmt.Load(initial, load.array(), first, needed, load.line()));
+    out.add(
+        new Stmt.Load(
+            initial, first.expr(load.array()), first.expr(load.index()), needed, load.line()));
     Builder body = new Builder();
     for (Stmt statement : loop.body().statements()) {
       if (statement instanceof Stmt.Break exit) {

@@ -1,5 +1,6 @@
 package dev.loopopt.vector;
 
+import dev.loopopt.analysis.Update;
 import dev.loopopt.ir.Cloner;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;

@@ -1,6 +1,7 @@
 package dev.loopopt.vector;
 
 import dev.loopopt.ir.Routine;
+import dev.loopopt.profile.Behaviour;
 import java.lang.invoke.MethodHandle;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -48,6 +49,11 @@ public interface NativeBackend {
   }
 
   Target target();
+
+  /** A back end that orders blocks and chooses spills for code that behaves like this. */
+  default NativeBackend guidedBy(Behaviour behaviour) {
+    return this;
+  }
 
   /**
    * Compiles a {@link Routine.Backend#NATIVE} routine. The handle has the routine's own Java types,

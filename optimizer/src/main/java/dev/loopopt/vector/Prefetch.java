@@ -73,12 +73,15 @@ public final class Prefetch extends Cloner {
     for (Stmt statement : loop.body().statements()) {
       if (statement instanceof Stmt.Load load && load.index().type() == Prim.INT) {
         Polynomial stride = Polynomial.of(load.index()).coefficient(loop.index());
-        if (stride.isConstant() && stride.constant() > 0 && streams.add(load.array())) {
+        if (stride.isConstant() && !stride.is(0) && streams.add(load.array())) {
           int size = load.type().lane().bytes();
           long bytesPerIteration =
-              Math.min(stride.constant() * loop.counted().step() * size, DISTANCE_BYTES);
+              Math.min(Math.abs(stride.constant()) * loop.counted().step() * size, DISTANCE_BYTES);
           for (int line = 0; line < bytesPerIteration; line += LINE_BYTES) {
-            Expr ahead = Exprs.add(load.index(), (DISTANCE_BYTES + line) / size);
+            Expr ahead =
+                Exprs.add(
+                    load.index(),
+                    (long) Long.signum(stride.constant()) * ((DISTANCE_BYTES + line) / size));
             out.add(
                 new Stmt.Call(
                     List.of(), new Callee.Prefetch(), List.of(load.array(), ahead), load.line()));

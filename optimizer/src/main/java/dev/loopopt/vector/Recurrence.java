@@ -2,6 +2,7 @@ package dev.loopopt.vector;
 
 import dev.loopopt.analysis.Reductions;
 import dev.loopopt.analysis.Reductions.Reduction;
+import dev.loopopt.analysis.Update;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Prim;

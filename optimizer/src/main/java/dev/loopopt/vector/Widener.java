@@ -75,7 +75,7 @@ final class Widener {
     if (!stage.varies(condition)) {
       Body then = arm(branch.then(), results, masks);
       Body otherwise = arm(branch.otherwise(), results, masks);
-      bind(results, out.branch(values.scalar(condition), then, otherwise));
+      bind(results, out.branch(values.scalar(condition), then, otherwise, branch.line()));
       return;
     }
     List<Expr> taken = values.of(condition);

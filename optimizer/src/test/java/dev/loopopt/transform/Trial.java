@@ -70,6 +70,8 @@ final class Trial implements Entry {
               reordered(
                   (loop, scope) -> Tile.inner(loop, 4, scope, (nest, tile, at) -> Body.of(nest)));
           case "blocks" -> reordered((loop, scope) -> Blocks.run(loop, scope, this));
+          case "forward-copies" ->
+              reordered((loop, scope) -> Body.of(ForwardCopies.run(loop, scope)));
           case "regroup" -> reordered((loop, scope) -> Regroup.apply(loop));
           case "branch-free" ->
               reordered((loop, scope) -> Body.of(new BranchFree(this).apply(loop, test -> true)));

@@ -62,14 +62,14 @@ record Compilation(
           gate, null, Remark.missed(place, why), progress, 1, waiting.coversInnerLoops());
     }
     Plan.Kernel kernel = (Plan.Kernel) plan;
+    NativeBackend guided = backend == null ? null : backend.guidedBy(kernel.behaviour());
     List<Routine> machineCode = NativeRoutines.calledBy(kernel.routine());
     String backendName = Remark.BYTECODE;
-    if (backend != null && !machineCode.isEmpty()) {
-      backendName = backend.target().name();
+    if (guided != null && !machineCode.isEmpty()) {
+      backendName = guided.target().name();
       for (int i = 0; dumps() && i < machineCode.size(); i++) {
         show(
-            "machine code of " + machineCode.get(i).name(),
-            backend.disassemble(machineCode.get(i)));
+            "machine code of " + machineCode.get(i).name(), guided.disassemble(machineCode.get(i)));
       }
     }
     Remark remark =
@@ -77,7 +77,7 @@ record Compilation(
     if (kernel.passes().contains(Pass.PARALLELIZE.label())) {
       Team.hire(options.usableThreads());
     }
-    MethodHandle handle = KernelLoader.load(kernel.routine(), members, backend);
+    MethodHandle handle = KernelLoader.load(kernel.routine(), members, guided);
     return new Compiled(gate, handle, remark, progress, kernel.gain(), false);
   }
 

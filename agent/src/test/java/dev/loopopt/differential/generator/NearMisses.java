@@ -55,6 +55,11 @@ final class NearMisses {
           "<i:LO:n>{<j:LO:m>{$ s = 0; <k:Math.max(0, j - taps):Math.min(m, j + taps + 1)>{s += A[i][k];} C[i][j] = s;}}",
           "<i:LO:n>{<j:LO:m>{C[i][j] = A[i][j] + 1;} <j:LO:m>{D[i][j] = C[i][j] * B[i][j];}}",
           "<i:LO:n>{if (A[indices[i]][1] > U[i]) {W[i] = V[i];}}",
+          "<i:LO:n>{int b = 0; <j:1:m>{if (A[i][j] > A[i][b]) {b = j;}} W[i] = A[i][b]; ints3[i] = b;}",
+          "<j:LO:m>{int b = offset0; <i:1:n>{if (Math.abs(A[i][j]) <= Math.abs(A[b][j])) {b = i;}} W[j] = B[b][j];}",
+          "<i:LO:n>{int b = i; <j:i + 1:n>{if (W[j] < W[b]) {b = j;}} $ v = W[i]; W[i] = W[b]; W[b] = v;}",
+          "<i:LO:n>{if (U[i] > #V) {$ s = 0; <j:LO:m>{s += A[i][j] * V[j];} W[i] = s;}}",
+          "<i:LO:n>{if (U[i] == 0) {continue;} <j:LO:m>{W[j] += U[i] * A[i][j];}}",
           "<i:LO:n>{$Acc0 += A[indices[i]][i] > B[i][2] ? U[i] * V[i] : V[i];}",
           "<i:LO:n>{$ s = U[i]; <j:i:i + taps>{s = Math.max(s, V[j]);} W[i] = s;}",
           "<i:LO:n>{<j:LO:m>{C[i][j] = A[i][j] + 1; $Acc0 = Math.max($Acc0, C[taps][j]);}}");
@@ -72,6 +77,9 @@ final class NearMisses {
               + " <j:i:n>{<k:LO:i>{C[i][j] -= C[i][k] * C[k][j];}}}",
           "<k:LO:n>{<i:k + 1:n>{$ f = C[i][k] / 4096; <j:k:m>{C[i][j] -= f * C[k][j];}}}",
           "<k:LO:p>{<i:LO:n>{<j:LO:m>{C[i][j] += A[i][k] * B[k][j];}}}",
+          "<i:LO:n>{<k:LO:p>{$ f = A[i][k]; if (f != 0) {<j:LO:m>{C[i][j] += f * B[k][j];}}}}",
+          "<k:LO:n>{<i:LO:n>{if (i == k) {continue;} $ f = C[i][k] / 4096; <j:LO:m>{C[i][j] -= f * C[k][j];}}}",
+          "<j:LO:m>{<i:LO:n>{W[i] = A[i][j];} <i:LO:n - taps>{$ s = 0; <k:0:taps>{s += U[k] * W[i + k];} C[i][j] = s;}}",
           "<k:LO:n>{<i:k + 1:n>{C[i][k] /= 64; <j:k + 1:m>{C[i][j] -= C[i][k] * C[k][j];}}}",
           "<i:LO:n>{<j:LO:i + 1>{$ s = 0; <k:LO:j>{s += C[i][k] * C[j][k];} C[i][j] = (A[i][j] - s)"
               + " / 1000;}}",

@@ -49,7 +49,7 @@ public final class Assembler {
   }
 
   public static MachineCode assemble(List<Instruction> code) {
-    return new Assembler(Jumps.shorten(code)).assemble();
+    return new Assembler(Jumps.shorten(RareArms.moveAside(code))).assemble();
   }
 
   private MachineCode assemble() {

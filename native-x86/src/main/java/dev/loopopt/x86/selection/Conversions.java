@@ -234,6 +234,13 @@ final class Conversions {
               : Opcode.forBytes(bytes, VCVTTPD2DQ, VCVTTPD2QQ);
     }
     int size = Math.max(Graph.size(source.type()), Graph.size(type));
+    if (opcode == VCVTTPD2DQ && !cast.is(Op.TRUNCATE)) {
+      // A double can hold the greatest int, so no mask has to be narrowed.
+      Expr ordered =
+          Raw.of(Op.SELECT, Raw.of(Op.LE, source, source), source, Const.zero(source.type()));
+      Node greatest = values.of(Const.floating(source.type(), Integer.MAX_VALUE));
+      return graph.op(opcode, size, graph.op(Opcode.VMINPD, size, values.of(ordered), greatest));
+    }
     Expr raw = values.name(graph.op(opcode, size, values.of(source)), type);
     return cast.is(Op.TRUNCATE) ? values.of(raw) : saturated(source, raw);
   }

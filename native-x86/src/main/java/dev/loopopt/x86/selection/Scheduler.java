@@ -12,11 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Lays out steps as instructions: loops tested at the bottom, and their exits out of line. */
 final class Scheduler {
-  /** The iterations that a loop is taken to run, which weighs what is inside it. */
-  private static final float TRIPS = 10;
+  /** An arm that runs less often than this leaves the straight path. */
+  private static final float RARE = 0.2f;
+
+  /** An arm that a profile never saw run still counts for something. */
+  private static final float LEAST_SHARE = 0.01f;
 
   /** Where the exits of a loop go, and the registers that they set. */
-  private record Destination(Label label, List<Register> results) {}
+  private record Destination(Label label, List<Register> results, float trips) {}
 
   private final Emitter emitter = new Emitter();
   private final List<Instruction> outOfLine = new ArrayList<>();
@@ -127,7 +130,7 @@ final class Scheduler {
   private void exit(Step.Exit exit, Block block) {
     Label taken = new Label();
     addAll(jumps(exit.condition(), taken, block), block);
-    Block leaving = block.child(1 / TRIPS);
+    Block leaving = block.child(1 / loops.getLast().trips());
     leaving.add(Instruction.mark(taken));
     assign(loops.getLast().results(), exit.values(), leaving);
     leaving.add(Instruction.jump(null, loops.getLast().label()));
@@ -137,17 +140,23 @@ final class Scheduler {
   private void branch(Step.Branch branch, Label otherwise, Block block) {
     List<Register> results = declare(branch.results(), block);
     Label end = new Label();
-    arm(branch.then(), results, block);
-    block.add(Instruction.jump(null, end));
+    arm(branch.then(), branch.bias(), results, end, block);
     block.add(Instruction.mark(otherwise));
-    arm(branch.otherwise(), results, block);
+    arm(branch.otherwise(), 1 - branch.bias(), results, end, block);
     block.add(Instruction.mark(end));
   }
 
-  private void arm(Step.Sequence body, List<Register> results, Block block) {
-    Block arm = block.child(0.5f);
+  private void arm(
+      Step.Sequence body, float share, List<Register> results, Label end, Block block) {
+    Block arm = block.child(Math.max(share, LEAST_SHARE));
+    if (share < RARE) {
+      Label start = Label.ofRareArm(end);
+      arm.add(Instruction.jump(null, start));
+      arm.add(Instruction.mark(start));
+    }
     run(body.steps(), arm);
     assign(results, body.yields(), arm);
+    arm.add(Instruction.jump(null, end));
     block.code.addAll(arm.code);
   }
 
@@ -155,8 +164,8 @@ final class Scheduler {
   private void repeat(Step.Repeat loop, Block block) {
     Label head = new Label(loop.innermost());
     Label finished = new Label();
-    Destination end = new Destination(new Label(), declare(loop.results(), block));
-    Block body = new Block(block, block.depth + 1, block.frequency * TRIPS);
+    Destination end = new Destination(new Label(), declare(loop.results(), block), loop.trips());
+    Block body = new Block(block, block.depth + 1, block.frequency * loop.trips());
     List<Register> variables = declare(loop.variables(), body);
     loops.add(end);
     run(loop.body().steps(), body);

@@ -13,6 +13,7 @@ import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Type;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
+import dev.loopopt.profile.Behaviour;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import dev.loopopt.x86.machine.Bank;
@@ -31,21 +32,26 @@ public final class Selector {
   private static final List<Integer> ARGUMENT_REGISTERS =
       List.of(Register.RDI, Register.RSI, Register.RDX, Register.RCX, 8, 9);
 
+  /** What weighs the body of a loop that no profile knows. */
+  private static final double USUAL_TRIPS = 10;
+
+  private final Behaviour behaviour;
   private final Values values;
   private final Addresses addresses;
   private final Accesses accesses;
   private List<Var> loopResults = List.of();
   private int depth;
 
-  private Selector(Features features, List<Var> params) {
+  private Selector(Features features, List<Var> params, Behaviour behaviour) {
+    this.behaviour = behaviour;
     values = new Values(features);
     addresses = new Addresses(values, params);
     accesses = new Accesses(values);
   }
 
   /** The routine on virtual registers, called as its {@link Signature} says. */
-  public static List<Instruction> select(Routine routine, Features features) {
-    Selector selector = new Selector(features, routine.params());
+  public static List<Instruction> select(Routine routine, Features features, Behaviour behaviour) {
+    Selector selector = new Selector(features, routine.params(), behaviour);
     Map<Node, Register> arriving = selector.bindParameters(routine);
     Body body = Walk.has(routine.body(), Stmt.Let.class) ? unpin(routine.body()) : routine.body();
     if (!features.includes(Features.AVX512)) {
@@ -139,8 +145,7 @@ public final class Selector {
       plain = new Stmt.Load(loaded, array, access.index(), Const.TRUE, access.line());
       skipped = List.of(Const.zero(access.type()));
     }
-    return new Stmt.If(
-        access.results(), access.when(), Body.of(plain), Body.yielding(skipped), access.line());
+    return new Stmt.If(access.results(), access.when(), Body.of(plain), Body.yielding(skipped), 0);
   }
 
   private Step branch(Stmt.If branch) {
@@ -154,7 +159,8 @@ public final class Selector {
         values.declare(results, thenYields, otherYields, depth),
         condition,
         new Step.Sequence(then, values.assigned(results, thenYields)),
-        new Step.Sequence(otherwise, values.assigned(results, otherYields)));
+        new Step.Sequence(otherwise, values.assigned(results, otherYields)),
+        behaviour.bias().getOrDefault(branch.line(), 0.5).floatValue());
   }
 
   private Step loop(Loop loop) {
@@ -179,7 +185,10 @@ public final class Selector {
       counter.addTo(variables, inits, next);
     }
     Condition test = counter == null ? null : counter.test();
+    // Tiles, vector loops and remainders share a line, so the count only ranks source loops.
+    float trips =
+        Math.clamp(behaviour.trips().getOrDefault(loop.line(), USUAL_TRIPS).floatValue(), 2, 1000);
     return new Step.Repeat(
-        results, variables, inits, test, new Step.Sequence(steps, next), innermost);
+        results, variables, inits, test, new Step.Sequence(steps, next), innermost, trips);
   }
 }

@@ -10,7 +10,9 @@ sealed interface Step {
 
   record Access(Node node) implements Step {}
 
-  record Branch(List<Node> results, Condition condition, Sequence then, Sequence otherwise)
+  /** {@code bias} is the share of runs in which the condition holds. */
+  record Branch(
+      List<Node> results, Condition condition, Sequence then, Sequence otherwise, float bias)
       implements Step {}
 
   /** Leaves the nearest loop with these results. */
@@ -20,6 +22,7 @@ sealed interface Step {
    * A loop. Its variables are those that have results, and then the counters.
    *
    * @param test on the variables: whether to run an iteration; absent if only exits end the loop
+   * @param trips the expected iterations, which weigh what is inside
    */
   record Repeat(
       List<Node> results,
@@ -27,6 +30,7 @@ sealed interface Step {
       List<Node> inits,
       @Nullable Condition test,
       Sequence body,
-      boolean innermost)
+      boolean innermost,
+      float trips)
       implements Step {}
 }

@@ -1,17 +1,17 @@
-package dev.loopopt.vector;
+package dev.loopopt.analysis;
 
-import dev.loopopt.analysis.Reductions;
 import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Op;
+import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Var;
 import org.jspecify.annotations.Nullable;
 
 /** A carried variable that takes a value, which does not depend on it, where a condition holds. */
-record Update(Var carried, Expr condition, Expr value) {
-  static @Nullable Update of(Loop loop, Var carried) {
+public record Update(Var carried, Expr condition, Expr value) {
+  public static @Nullable Update of(Loop loop, Var carried) {
     return carried.type().isReference() ? null : of(carried, Reductions.next(loop, carried));
   }
 
@@ -19,11 +19,22 @@ record Update(Var carried, Expr condition, Expr value) {
     if (!next.uses(carried)) {
       return new Update(carried, Const.TRUE, next);
     }
-    if ((next.is(Op.MIN) || next.is(Op.MAX)) && next.type().lane().isInteger()) {
-      Expr other = next.arg(next.arg(0).equals(carried) ? 1 : 0);
-      Expr better = next.is(Op.MIN) ? Exprs.lt(other, carried) : Exprs.lt(carried, other);
-      return next.args().contains(carried) && !other.uses(carried)
-          ? new Update(carried, better, other)
+    // Java compares bytes and shorts as ints.
+    Expr extreme =
+        next.is(Op.CONVERT) && next.type().lane().bits() < Integer.SIZE ? next.arg(0) : next;
+    if ((extreme.is(Op.MIN) || extreme.is(Op.MAX))
+        && extreme.type().lane().isInteger()
+        && next.type().lane().isInteger()) {
+      Prim wide = extreme.type().lane();
+      Expr own = Exprs.convert(carried, wide);
+      Expr other = extreme.arg(extreme.arg(0).equals(own) ? 1 : 0);
+      Expr value = Exprs.convert(other, next.type().lane());
+      Expr better = extreme.is(Op.MIN) ? Exprs.lt(other, own) : Exprs.lt(own, other);
+      return extreme.args().contains(own)
+              && !other.uses(carried)
+              && Exprs.convert(value, wide).equals(other)
+              && next.type().equals(carried.type())
+          ? new Update(carried, better, value)
           : null;
     }
     if (!next.is(Op.SELECT)) {
