@@ -179,8 +179,29 @@ public final class Bounds {
     if (condition.is(Op.OR)) {
       return proveEither(condition.arg(0), condition.arg(1), scope);
     }
+    int mark = premises.size();
     Polynomial slack = slack(condition, scope);
-    return slack != null && requireNonNegative(slack, scope);
+    if (slack != null && requireNonNegative(slack, scope)) {
+      return true;
+    }
+    premises.subList(mark, premises.size()).clear();
+    return proveByTighterLimit(condition, scope);
+  }
+
+  /** Under {@code x < n}, any {@code x} is below an invariant that {@code n} does not exceed. */
+  private boolean proveByTighterLimit(Expr condition, Scope scope) {
+    if (!isIntComparison(condition, Op.LT) || !facts.isInvariant(condition.arg(1))) {
+      return false;
+    }
+    for (Expr known : scope.conditions()) {
+      if ((known.is(Op.LT) || known.is(Op.LE))
+          && known.arg(0).equals(condition.arg(0))
+          && facts.isInvariant(known.arg(1))) {
+        premises.add(Exprs.of(known.is(Op.LT) ? Op.LE : Op.LT, known.arg(1), condition.arg(1)));
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean proveEither(Expr a, Expr b, Scope scope) {

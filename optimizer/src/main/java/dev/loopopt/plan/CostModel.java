@@ -38,6 +38,11 @@ final class CostModel {
   private static final double SITE = 30;
   private static final double ROW = 3;
   private static final double HASHED_ROW = 10;
+
+  /** With more rows than this, their headers and the hash table leave the nearer caches. */
+  private static final double CACHED_ROWS = 4096;
+
+  private static final double DISTANT_HASHED_ROW = 45;
   private static final double COPIED_BYTES_PER_CYCLE = 12;
 
   private static final double CACHED_BYTES_PER_CYCLE = 28;
@@ -62,7 +67,9 @@ final class CostModel {
   double entry(Place top) {
     double cycles = SITE + prelude.charges();
     for (Matrix matrix : prelude.matrices()) {
-      cycles += SITE + rows(matrix, top) * (ROW + (prelude.hashesRows() ? HASHED_ROW : 0));
+      double rows = rows(matrix, top);
+      double hashed = rows > CACHED_ROWS ? DISTANT_HASHED_ROW : HASHED_ROW;
+      cycles += SITE + rows * (ROW + (prelude.hashesRows() ? hashed : 0));
     }
     return cycles;
   }

@@ -22,7 +22,9 @@ import java.util.Set;
 /** What HotSpot's own vectorizer makes of an innermost loop. */
 enum HotSpot {
   JDK_17(44),
-  JDK_25(68);
+  JDK_25(68),
+  /** It vectorizes casts too in the plain loops of a program, which no kernel should count on. */
+  JDK_25_AT_BEST(68);
 
   private static final int VECTOR_BYTES = 32;
 
@@ -42,7 +44,9 @@ enum HotSpot {
 
   /** The one that a kernel must beat. At build time, the most capable. */
   static HotSpot forOriginals(Environment environment) {
-    return environment.live() == null ? JDK_25 : forKernels(environment);
+    return environment.live() == null || forKernels(environment) == JDK_25
+        ? JDK_25_AT_BEST
+        : JDK_17;
   }
 
   /** The largest body that it vectorizes, as measured, in the units of {@link Stages}. */
@@ -52,7 +56,7 @@ enum HotSpot {
 
   /** The iterations that it runs at once: one unless the loop has the plainest of shapes. */
   int lanes(Loop loop) {
-    if (!isSimple(loop, this == JDK_25) || !hasOneIndex(loop)) {
+    if (!isSimple(loop, this == JDK_25_AT_BEST) || !hasOneIndex(loop)) {
       return 1;
     }
     List<Stmt.Access> accesses = Walk.all(loop, Stmt.Access.class);

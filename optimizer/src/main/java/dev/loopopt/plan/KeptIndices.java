@@ -5,9 +5,12 @@ import dev.loopopt.analysis.Scope;
 import dev.loopopt.analysis.Update;
 import dev.loopopt.ir.Cloner;
 import dev.loopopt.ir.Expr;
+import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
+import dev.loopopt.transform.IfConvert;
+import dev.loopopt.transform.Loops;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -25,13 +28,14 @@ final class KeptIndices {
 
   /** Notes the loop's carried variables of this kind, and its results unless it can end early. */
   void learn(Loop loop) {
-    if (!loop.isCounted()) {
+    if (!loop.isCounted() || loop.carried().isEmpty()) {
       return;
     }
-    Set<Var> computed = Walk.defined(loop);
+    Loop flat = Loops.isInnermost(loop) ? loop.with(IfConvert.run(loop.body())) : loop;
+    Set<Var> computed = Walk.defined(flat);
     computed.remove(loop.index());
     for (int i = 0; i < loop.carried().size(); i++) {
-      Update update = Update.of(loop, loop.carried().get(i));
+      Update update = Update.of(flat, loop.carried().get(i));
       if (update != null
           && update.value().uses(loop.index())
           && !update.value().usesAny(computed)) {
@@ -61,9 +65,22 @@ final class KeptIndices {
                     Cloner.substitute(condition, variable, origin.later),
                     scope.inside(origin.range),
                     purpose)
-                && ensure(Cloner.substitute(condition, variable, origin.first), scope, purpose));
+                && ensure(
+                    Cloner.substitute(
+                        unlessExcluded(condition, variable, scope), variable, origin.first),
+                    scope,
+                    purpose));
       }
     }
     return Bounds.ensure(condition, scope, purpose);
+  }
+
+  /** A first value such as -1 need not pass where a branch keeps it out. */
+  private static Expr unlessExcluded(Expr condition, Var variable, Scope scope) {
+    Expr either = condition;
+    for (Expr known : scope.conditions()) {
+      either = known.vars().equals(Set.of(variable)) ? Exprs.or(Exprs.not(known), either) : either;
+    }
+    return either;
   }
 }

@@ -18,6 +18,8 @@ enum Move {
   VECTORIZE,
   /** Cuts an innermost loop where a quotient of its index changes. */
   BLOCKS,
+  /** Drops the test for a first find from all but the first iterations. */
+  SETTLE,
   /** Gives an innermost loop the size and the one index that HotSpot vectorizes. */
   ALIGN,
   /** Isolates the iteration whose index equals an outer one, and so removes a branch. */
@@ -42,6 +44,8 @@ enum Move {
   SKEW,
   /** Splits the body into consecutive loops. */
   DISTRIBUTE,
+  /** Runs a leading nest that only reads apart from the inner loops that use its results. */
+  SPLIT_AFTER_SEARCH,
   /** Runs the loop in the same native call as its inner loops. */
   MERGE_CALLS;
 
@@ -50,9 +54,10 @@ enum Move {
     return switch (this) {
       case REGISTERS -> Set.of(Pass.SCALAR_REPLACE);
       case VECTORIZE, MERGE_CALLS -> Set.of(Pass.VECTORIZE);
-      case SPLIT_OFF_ENDS, DISTRIBUTE, BYPASS_BUFFER -> Set.of(Pass.DISTRIBUTE);
+      case SPLIT_OFF_ENDS, SPLIT_AFTER_SEARCH, DISTRIBUTE, BYPASS_BUFFER -> Set.of(Pass.DISTRIBUTE);
       case SPLIT_AT_CONFLICT, SPLIT_AT_DIAGONAL -> Set.of(Pass.SPLIT);
       case ALIGN -> Set.of(Pass.PACK);
+      case SETTLE -> Set.of(Pass.PEEL);
       case BLOCKS -> Set.of(Pass.TILE);
       case PACK, PANELS, JIT_PACK, JIT_PANELS -> Set.of(Pass.TILE, Pass.PACK);
       case INTERCHANGE -> Set.of(Pass.INTERCHANGE);
@@ -73,13 +78,15 @@ enum Move {
       case SPLIT_OFF_ENDS, SPLIT_AT_CONFLICT, SPLIT_AT_DIAGONAL, SKEW, WIDE_JAM ->
           EnumSet.of(REGISTERS, VECTORIZE, ALIGN);
       case BLOCKS -> EnumSet.of(VECTORIZE, MERGE_CALLS);
+      case SETTLE -> EnumSet.of(VECTORIZE);
       case PACK, JAM -> EnumSet.of(REGISTERS, VECTORIZE, ALIGN, SPLIT_OFF_ENDS);
       case PANELS -> EnumSet.of(REGISTERS, VECTORIZE, SPLIT_OFF_ENDS, JAM);
       case JIT_PANELS, JIT_PACK -> EnumSet.of(REGISTERS, ALIGN, INTERCHANGE, JAM);
       case INTERCHANGE ->
           EnumSet.of(
               REGISTERS, VECTORIZE, ALIGN, SPLIT_AT_DIAGONAL, PANELS, JIT_PANELS, JAM, MERGE_CALLS);
-      case DISTRIBUTE, BYPASS_BUFFER -> EnumSet.complementOf(EnumSet.of(DISTRIBUTE, BYPASS_BUFFER));
+      case DISTRIBUTE, BYPASS_BUFFER, SPLIT_AFTER_SEARCH ->
+          EnumSet.complementOf(EnumSet.of(DISTRIBUTE, BYPASS_BUFFER, SPLIT_AFTER_SEARCH));
     };
   }
 }

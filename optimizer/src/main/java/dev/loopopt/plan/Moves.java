@@ -24,6 +24,7 @@ import dev.loopopt.transform.Pack;
 import dev.loopopt.transform.Privatize;
 import dev.loopopt.transform.Ranges;
 import dev.loopopt.transform.ScalarReplace;
+import dev.loopopt.transform.Settle;
 import dev.loopopt.transform.Simplify;
 import dev.loopopt.transform.Skew;
 import dev.loopopt.transform.SplitAtConflict;
@@ -93,6 +94,7 @@ final class Moves {
     return switch (move) {
       case BYPASS_BUFFER -> ForwardCopies.applies(loop);
       case REGISTERS -> innermost;
+      case SETTLE -> lanes != null && innermost && Settle.applies(loop);
       case VECTORIZE ->
           lanes != null
               && (innermost
@@ -128,6 +130,7 @@ final class Moves {
               && !best.passes().contains(Pass.JAM)
               && shape.hasInnerRecurrence();
       case DISTRIBUTE -> shape.writingStatements() > 1 && (!innermost || isScalar);
+      case SPLIT_AFTER_SEARCH -> lanes != null && isScalar && shape.endOfLeadingNest() > 0;
       case MERGE_CALLS -> !isScalar && !shape.changesRows() && isMostlyCalls(best, loop, place);
     };
   }
@@ -142,6 +145,7 @@ final class Moves {
       case SPLIT_OFF_ENDS -> splitOffEnds(loop, place);
       case SPLIT_AT_CONFLICT -> SplitAtConflict.run(loop, scope);
       case BLOCKS -> Blocks.run(loop, scope, entry);
+      case SETTLE -> Settle.run(loop, scope);
       case ALIGN -> inStrips(loop, place, jitLanes::align);
       case SPLIT_AT_DIAGONAL -> Diagonal.split(loop, scope);
       case JIT_PACK ->
@@ -156,6 +160,8 @@ final class Moves {
       case WIDE_JAM -> Jam.run(loop, 2 * JAM_FACTOR, scope, group -> group);
       case SKEW -> Jam.run(loop, JAM_FACTOR, scope, group -> Skew.by(group, 1));
       case DISTRIBUTE -> Distribute.fully(loop, scope, entry);
+      case SPLIT_AFTER_SEARCH ->
+          Distribute.at(loop, List.of(new Shape(loop, place).endOfLeadingNest()), scope, entry);
       case BYPASS_BUFFER -> Distribute.fully(ForwardCopies.run(loop, scope), scope, entry);
       case MERGE_CALLS -> Objects.requireNonNull(calls).merged(best.body(), loop, scope);
     };

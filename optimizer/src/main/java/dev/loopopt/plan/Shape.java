@@ -1,6 +1,7 @@
 package dev.loopopt.plan;
 
 import dev.loopopt.analysis.Polynomial;
+import dev.loopopt.analysis.Reductions;
 import dev.loopopt.analysis.Reference;
 import dev.loopopt.ir.Apply;
 import dev.loopopt.ir.Body;
@@ -114,14 +115,37 @@ final class Shape {
       cuts.add(loops.get(0));
     }
     int end = loops.isEmpty() ? 0 : loops.get(loops.size() - 1) + 1;
-    boolean hasEnd = end > 0 && (end < statements.size() || !loop.carried().isEmpty());
+    // Lanes can count, and a search's flags have no scratch array that machine code could take.
+    boolean searches = Walk.has(loop.body(), Stmt.Break.class);
+    boolean carries =
+        loop.carried().stream()
+            .anyMatch(carried -> !searches || Reductions.of(loop, carried, false).isEmpty());
+    boolean hasEnd = end > 0 && (end < statements.size() || carries);
     if (hasEnd
         && !Cap.isNeeded(loop)
-        && (!loop.carried().isEmpty()
+        && (carries
             || isScalar(statements.subList(end, statements.size()), loop.body().yields()))) {
       cuts.add(end);
     }
     return cuts;
+  }
+
+  /**
+   * Where a nest ends that comes before any store, if an inner loop that stores follows; else 0.
+   */
+  int endOfLeadingNest() {
+    List<Stmt> statements = loop.body().statements();
+    int end = 0;
+    boolean written = false;
+    for (int position = 0; position < statements.size(); position++) {
+      Stmt statement = statements.get(position);
+      written |= Walk.writes(statement);
+      if (statement instanceof Loop inner && Walk.writes(inner)) {
+        return end;
+      }
+      end = !written && statement instanceof Loop inner && depth(inner) > 1 ? position + 1 : end;
+    }
+    return 0;
   }
 
   private boolean isScalar(List<Stmt> statements, List<Expr> yields) {

@@ -16,6 +16,9 @@ record Worth(double original, double scheduled, double overhead, double size, bo
   /** The estimated gain below which a kernel is not worth the risk of a wrong estimate. */
   private static final double MIN_GAIN = 1.25;
 
+  /** The estimate of a single scalar loop is often too high, since HotSpot unrolls it. */
+  private static final double MIN_GAIN_OF_LOOP = 1.5;
+
   /** In a brief run, the entries and remainders of loops outweigh what the estimates know. */
   private static final double MIN_GAIN_WHEN_BRIEF = 2.2;
 
@@ -44,7 +47,8 @@ record Worth(double original, double scheduled, double overhead, double size, bo
   }
 
   boolean isClear() {
-    return gain() >= (original < BRIEF_CYCLES ? MIN_GAIN_WHEN_BRIEF : MIN_GAIN);
+    return gain()
+        >= (original < BRIEF_CYCLES ? MIN_GAIN_WHEN_BRIEF : isNest ? MIN_GAIN : MIN_GAIN_OF_LOOP);
   }
 
   /** Whether only a race against the original loop, which the agent holds, can tell. */

@@ -10,8 +10,10 @@ import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
+import dev.loopopt.ir.Walk;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,8 +89,11 @@ final class InnerLoop {
     List<Expr> outcomes = List.copyOf(outcomeVars);
     Builder body = new Builder();
     List<Stmt> statements = loop.body().statements();
+    boolean inBounds =
+        range != null && !stage.varies(loop.counted().from()) && !stage.varies(loop.counted().to());
     for (int k = 0; k < statements.size(); k++) {
       if (statements.get(k) instanceof Stmt.Break exit) {
+        inBounds &= !testsIndices(exit);
         // Running lanes write their would-be results at every exit; the last write stands.
         outcomes = keep(running, widener.flatten(loop.results(), exit.values()), outcomes);
         running = Vectors.and(running, values.of(Exprs.not(exit.condition())));
@@ -97,7 +102,10 @@ final class InnerLoop {
           body.add(new Stmt.Break(finished, join(own, running, outcomes), exit.line()));
         }
       } else {
-        widener.statement(statements.get(k), loop.body(), running, body);
+        // Lanes that have left may go on reading, which spares the load its mask.
+        boolean harmless =
+            inBounds && statements.get(k) instanceof Stmt.Load load && isLinear(load);
+        widener.statement(statements.get(k), loop.body(), harmless ? masks : running, body);
       }
     }
     List<Expr> next =
@@ -118,6 +126,28 @@ final class InnerLoop {
       finished = keep(last.subList(own.size(), own.size() + unroll), remaining, finished);
     }
     widener.bind(loop.results(), finished);
+  }
+
+  /** Such an exit may be what keeps the later accesses in bounds. */
+  private boolean testsIndices(Stmt.Break exit) {
+    Set<Var> data = computed();
+    return Walk.expressions(List.of(exit.condition())).stream()
+        .anyMatch(part -> part.type() == Prim.BOOL && !part.usesAny(data));
+  }
+
+  private boolean isLinear(Stmt.Load load) {
+    Set<Var> data = computed();
+    return Vectors.isFull(load.when())
+        && !load.array().usesAny(data)
+        && !load.index().usesAny(data);
+  }
+
+  /** The variables of the vectorized loop, but for its index and this loop's. */
+  private Set<Var> computed() {
+    Set<Var> data = Walk.defined(stage.loop());
+    data.remove(stage.loop().index());
+    data.removeAll(loop.isCounted() ? List.of(loop.index()) : List.of());
+    return data;
   }
 
   private List<Expr> keep(List<Expr> masks, List<Expr> updates, List<Expr> olds) {

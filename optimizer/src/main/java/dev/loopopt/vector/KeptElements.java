@@ -5,15 +5,20 @@ import dev.loopopt.analysis.Update;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Cloner;
+import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
+import dev.loopopt.ir.Op;
+import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
 import dev.loopopt.ir.Walk;
+import dev.loopopt.transform.FoldChoices;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Carries the element whose index a loop keeps, so that {@code a[best]} needs no load. */
 final class KeptElements {
@@ -34,15 +39,11 @@ final class KeptElements {
   }
 
   private boolean carryOne() {
-    List<Stmt.Load> loads = new ArrayList<>();
-    for (Stmt statement : loop.body().statements()) {
-      if (statement instanceof Stmt.Load load && Vectors.isFull(load.when())) {
-        loads.add(load);
-      }
-    }
     for (Var position : loop.carried()) {
-      for (Stmt.Load load : loads) {
-        if (movesOnlyWith(position, load) && kept(load, position, loads)) {
+      for (Stmt statement : loop.body().statements()) {
+        if (statement instanceof Stmt.Load load
+            && movesOnlyWith(position, load)
+            && kept(load, position)) {
           return true;
         }
       }
@@ -61,60 +62,114 @@ final class KeptElements {
         && !Source.stores(loop, load.array());
   }
 
-  private boolean kept(Stmt.Load load, Var position, List<Stmt.Load> loads) {
-    Update update = Update.of(loop, position);
+  private boolean kept(Stmt.Load load, Var position) {
+    Var element = load.result().fresh();
+    Loop without = without(load, element);
+    Update update = Update.of(without, position);
     if (update == null) {
       return false;
     }
     Cloner moved = new Cloner().bind(position, update.value());
-    for (Stmt.Load candidate : loads) {
-      if (candidate.array().equals(moved.expr(load.array()))
+    for (Stmt statement : without.body().statements()) {
+      if (statement instanceof Stmt.Load candidate
+          && Vectors.isFull(candidate.when())
+          && candidate.array().equals(moved.expr(load.array()))
           && Polynomial.of(candidate.index()).equals(Polynomial.of(moved.expr(load.index())))) {
-        Var element = load.result().fresh();
-        replace(
-            load, position, element, Exprs.select(update.condition(), candidate.result(), element));
+        Expr key = keyOf(element, update.condition(), without);
+        Expr first = Cloner.substitute(key, element, readFirst(load, position));
+        Expr offered = Cloner.substitute(key, element, candidate.result());
+        loop =
+            carrying(without, key, first, kept -> Exprs.select(update.condition(), offered, kept));
+        loop = loop.with(withoutBoundsTests(load, position).body(loop.body()));
         return true;
       }
     }
     return false;
   }
 
-  private void replace(Stmt.Load load, Var position, Var carried, Expr next) {
-    Loop.Range range = loop.counted();
-    Cloner first = new Cloner().bind(position, loop.inits().get(loop.carried().indexOf(position)));
-    Expr needed = Exprs.lt(range.from(), range.to());
+  /** The loop with {@code element} in the place of what the load reads. */
+  private Loop without(Stmt.Load load, Var element) {
+
     Cloner cloner = new Cloner();
-    if (loop.hasBreak()) {
-      // Every later position has been read, so only the first can be out of bounds; and then the
-      // loop leaves before it moves.
-      for (Expr test : Exprs.conjuncts(Exprs.inBounds(load.array(), load.index()))) {
-        needed = Exprs.and(needed, first.expr(test));
-        if (load.index().equals(position) && !load.array().uses(position)) {
-          cloner.bind(test, first.expr(test)).bind(Exprs.not(test), Exprs.not(first.expr(test)));
-        }
-      }
-    }
-    Var initial = carried.fresh();
-    out.add(
-        new Stmt.Load(
-            initial, first.expr(load.array()), first.expr(load.index()), needed, load.line()));
     Builder body = new Builder();
     for (Stmt statement : loop.body().statements()) {
-      if (statement instanceof Stmt.Break exit) {
-        body.add(new Stmt.Break(exit.condition(), append(exit.values(), carried), exit.line()));
-      } else if (!statement.results().contains(load.result())) {
-        body.add(statement);
+      if (statement.equals(load)) {
+        cloner.bind(
+            load.result(),
+            Exprs.select(cloner.expr(load.when()), element, Const.zero(load.type())));
+      } else {
+        cloner.statement(statement, body);
       }
     }
-    cloner.bind(load.result(), carried);
-    loop =
-        new Loop(
-            append(loop.results(), carried.fresh()),
-            range,
-            append(loop.carried(), carried),
-            append(loop.inits(), initial),
-            cloner.body(body.build(append(loop.body().yields(), next))),
-            loop.line());
+    return loop.with(FoldChoices.run(body.build(cloner.exprs(loop.body().yields()))));
+  }
+
+  /** What is compared, such as the element's magnitude, if nothing else reads the element. */
+  private static Expr keyOf(Var element, Expr condition, Loop loop) {
+    Set<Var> local = Walk.defined(loop);
+    Expr key = element;
+    for (Expr part : Walk.expressions(List.of(condition))) {
+      boolean isKey = part.uses(element) && !part.usesAny(local) && part.type() != Prim.BOOL;
+      key = isKey && !part.is(Op.CONVERT) ? part : key;
+    }
+    Cloner rest = new Cloner().bind(key, new Var(key.type(), "key"));
+    return rest.exprs(Walk.roots(loop.body())).stream().anyMatch(root -> root.uses(element))
+        ? element
+        : key;
+  }
+
+  private Cloner atStart(Var position) {
+    return new Cloner().bind(position, loop.inits().get(loop.carried().indexOf(position)));
+  }
+
+  private Var readFirst(Stmt.Load load, Var position) {
+    Expr array = atStart(position).expr(load.array());
+    Expr index = atStart(position).expr(load.index());
+    Expr needed = Exprs.lt(loop.counted().from(), loop.counted().to());
+    if (loop.hasBreak() || !Vectors.isFull(load.when())) {
+      needed = Exprs.and(needed, Exprs.inBounds(array, index));
+    }
+    Var first = load.result().fresh();
+    out.add(new Stmt.Load(first, array, index, needed, load.line()));
+    return first;
+  }
+
+  /**
+   * Every later position has been read, so only the first can be out of bounds; and a loop that is
+   * sure to read it leaves before it moves.
+   */
+  private Cloner withoutBoundsTests(Stmt.Load load, Var position) {
+    Cloner cloner = new Cloner();
+    if (Vectors.isFull(load.when())
+        && load.index().equals(position)
+        && !load.array().uses(position)) {
+      for (Expr test : Exprs.conjuncts(Exprs.inBounds(load.array(), position))) {
+        Expr initially = atStart(position).expr(test);
+        cloner.bind(test, initially).bind(Exprs.not(test), Exprs.not(initially));
+      }
+    }
+    return cloner;
+  }
+
+  /** The loop with one more carried variable, which stands for {@code key}. */
+  private static Loop carrying(Loop loop, Expr key, Expr first, UnaryOperator<Expr> next) {
+    Var kept = new Var(key.type(), "kept");
+    Builder body = new Builder();
+    for (Stmt statement : loop.body().statements()) {
+      body.add(
+          statement instanceof Stmt.Break exit
+              ? new Stmt.Break(exit.condition(), append(exit.values(), kept), exit.line())
+              : statement);
+    }
+    return new Loop(
+        append(loop.results(), kept.fresh()),
+        loop.range(),
+        append(loop.carried(), kept),
+        append(loop.inits(), first),
+        new Cloner()
+            .bind(key, kept)
+            .body(body.build(append(loop.body().yields(), next.apply(kept)))),
+        loop.line());
   }
 
   private static <T> List<T> append(List<T> list, T last) {

@@ -72,6 +72,7 @@ final class Trial implements Entry {
           case "blocks" -> reordered((loop, scope) -> Blocks.run(loop, scope, this));
           case "forward-copies" ->
               reordered((loop, scope) -> Body.of(ForwardCopies.run(loop, scope)));
+          case "settle" -> reordered(Settle::run);
           case "regroup" -> reordered((loop, scope) -> Regroup.apply(loop));
           case "branch-free" ->
               reordered((loop, scope) -> Body.of(new BranchFree(this).apply(loop, test -> true)));

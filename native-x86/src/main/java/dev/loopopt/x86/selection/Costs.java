@@ -36,7 +36,7 @@ public final class Costs {
   /** The cycles at full throughput; infinite if the operation does not compile. */
   public static double of(Apply operation, Features features) {
     try {
-      return new Costs(features).operation(operation);
+      return new Costs(features).operation(narrowed(operation));
     } catch (Declined unsupported) {
       return Double.POSITIVE_INFINITY;
     }
@@ -93,6 +93,18 @@ public final class Costs {
     return operand.is(Op.BROADCAST)
         ? Raw.as(Op.BROADCAST, type, unknown(type.lane(), reader, 0))
         : unknown(type, reader, 1);
+  }
+
+  /** Longs that were ints multiply in one instruction, as ints do. */
+  private static Apply narrowed(Apply operation) {
+    if (operation.is(Op.MUL)
+        && operation.type() instanceof Type.Vector vector
+        && vector.lane() == Prim.LONG
+        && operation.args().stream().allMatch(IntegerLanes::fitsInt)) {
+      Type ints = new Type.Vector(Prim.INT, 2 * vector.lanes());
+      return Apply.of(Op.MUL, ints, List.of(new Var(ints, "a"), new Var(ints, "b")));
+    }
+    return operation;
   }
 
   /** A mask is taken to have the lane width of its reader. */

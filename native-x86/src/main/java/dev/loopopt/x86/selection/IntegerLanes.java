@@ -173,7 +173,7 @@ final class IntegerLanes {
         VPADDQ, size, graph.op(VPMULUDQ, size, a, b), graph.op(VPSLLQ, size, 32, cross));
   }
 
-  private static boolean fitsInt(Expr value) {
+  static boolean fitsInt(Expr value) {
     if (value instanceof Const constant) {
       return constant.bits() == (int) constant.bits();
     } else if (value.is(Op.BROADCAST)) {
