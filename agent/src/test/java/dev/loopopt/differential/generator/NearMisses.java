@@ -60,7 +60,7 @@ final class NearMisses {
           "<i:LO:n>{int b = i; <j:i + 1:n>{if (W[j] < W[b]) {b = j;}} $ v = W[i]; W[i] = W[b]; W[b] = v;}",
           "<i:LO:n>{int b = -1; <j:LO:m>{if (U[j] > 0 && (b == -1 || A[i][j] < A[i][b])) {b = j;}} ints3[i] = b;}",
           "<i:LO:n>{int c = 0; <j:LO:taps>{if (U[i + j] > V[j]) {break;} c++;} intAcc0 += c;}",
-          "<i:LO:n>{int j = 0; while (j < taps && bytes0[i + j] < bytes1[j]) {j++;} if (j == 5) {return i;}}",
+          "<i:LO:n>{int j = 0; while (j < taps && bytes0[i + j] < bytes1[j]) {j++;} if (j == 5 && U[i] > 0) {return i;}}",
           "<i:LO:n>{int o = indices[i]; <j:LO:m>{$ s = 0; <k:0:taps>{if (o + j + k >= $s0.length || o + j + k < 0 || s > 9) {break;} s += U[o + j + k];} C[i][j] = s;}}",
           "<i:LO:n>{<j:LO:m>{$ s = 0; <k:0:taps>{int x = j + indices[k] - 9; if (x >= 0 && x < m) {s += A[i][x];}} C[i][j] = s;}}",
           "<i:LO:n>{if (U[i] > #V) {$ s = 0; <j:LO:m>{s += A[i][j] * V[j];} W[i] = s;}}",
