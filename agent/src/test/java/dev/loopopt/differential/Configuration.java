@@ -39,7 +39,29 @@ enum Configuration {
   }
 
   Program program(long seed) {
-    return this == SIMULATED ? Program.generate(seed).withSmallInputs() : Program.generate(seed);
+    Program program = Program.generate(seed);
+    String wanted = this == ALONE && seed % 3 == 0 ? rareTrigger(passOf(seed)) : "";
+    for (long other = seed << 20; !program.body().text().contains(wanted); other++) {
+      Program found = Program.generate(other);
+      program = new Program(seed, found.extent(), found.body());
+    }
+    return this == SIMULATED ? program.withSmallInputs() : program;
+  }
+
+  private Pass passOf(long seed) {
+    return Pass.values()[(int) (seed / seedsPerJvm() % Pass.values().length)];
+  }
+
+  /** Text of a loop that the pass needs, where chance would seldom write one in a single batch. */
+  private static String rareTrigger(Pass pass) {
+    return switch (pass) {
+      case ROTATE -> "r >>>= 4";
+      case EVALUATE -> "c *= k | 1";
+      case TAIL_RECURSION -> "fold(";
+      case DIVIDE_BY_MULTIPLYING -> "/ divisor";
+      case INTRINSICS -> "s1[i]) {break;}";
+      default -> "";
+    };
   }
 
   Path jdk() {
@@ -55,7 +77,7 @@ enum Configuration {
       case ORDER_PRESERVING -> "native=off,passes=+hoist:+unswitch:+unroll:+count-down";
       case REORDERING ->
           "native=on,passes=+distribute:+interchange:+jam:+tile:+pack:+skew:+vectorize:+prefetch";
-      case ALONE -> alone(Pass.values()[(int) (seed / seedsPerJvm() % Pass.values().length)]);
+      case ALONE -> alone(passOf(seed));
       case MIXED -> mixedOptions(new Dice(seed / seedsPerJvm()));
       case BUILD_TIME -> seed % 2 == 0 ? "native=off" : mixedOptions(new Dice(seed));
     };

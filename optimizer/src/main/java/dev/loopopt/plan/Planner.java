@@ -18,6 +18,7 @@ import dev.loopopt.transform.Aliasing;
 import dev.loopopt.transform.Pipeline;
 import dev.loopopt.transform.Simplify;
 import dev.loopopt.vector.Prefetch;
+import dev.loopopt.vector.ScalarForms;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -90,8 +91,10 @@ public final class Planner {
             serial,
             () -> new Scheduler(moves, costs, options, original),
             (body, scope) -> finish(pipeline.afterScheduling(moves.link(body), scope)));
-    Schedule best =
-        ScalarLoops.improve(threads.best(enabled.body(), top), top, prelude, environment, costs);
+    boolean isNest = Walk.all(guarded, Loop.class).size() > 1;
+    boolean isLoneLoop = Walk.all(lifted.body(), Loop.class).size() == 1;
+    ScalarForms forms = new ScalarForms(prelude, options, environment.live() != null, isLoneLoop);
+    Schedule best = ScalarLoops.improve(threads.best(enabled.body(), top), top, forms, costs);
     Pipeline.Result finished = pipeline.afterScheduling(moves.link(best.body()), top.scope());
     applied.addAll(enabled.passes());
     applied.addAll(best.passes());
@@ -99,7 +102,6 @@ public final class Planner {
 
     environment.trace().accept("the search" + scheduler.log(), lifted.with(best.body()));
 
-    boolean isNest = Walk.all(guarded, Loop.class).size() > 1;
     Worth worth = new Worth(original, best.cycles(), costs.entry(top), size, isNest);
     boolean forced = options.compileAlways() || applied.stream().anyMatch(options::forces);
     if (!forced && !worth.isClear() && !(mayWait && worth.deservesRace(prelude))) {

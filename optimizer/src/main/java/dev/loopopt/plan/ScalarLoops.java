@@ -6,7 +6,6 @@ import dev.loopopt.ir.Cloner;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.options.Pass;
-import dev.loopopt.transform.Entry;
 import dev.loopopt.transform.Loops;
 import dev.loopopt.vector.ScalarForms;
 import java.util.EnumSet;
@@ -30,11 +29,8 @@ final class ScalarLoops {
     this.costs = costs;
   }
 
-  static Schedule improve(
-      Schedule schedule, Place top, Entry entry, Environment environment, CostModel costs) {
-    ScalarLoops loops =
-        new ScalarLoops(
-            new ScalarForms(entry, environment.options(), environment.live() != null), costs);
+  static Schedule improve(Schedule schedule, Place top, ScalarForms forms, CostModel costs) {
+    ScalarLoops loops = new ScalarLoops(forms, costs);
     Body body = loops.in(schedule.body(), top);
     double cycles = Math.max(schedule.cycles() - loops.saved, schedule.cycles() / GAIN);
     return loops.passes.isEmpty()

@@ -21,17 +21,23 @@ public final class Unmask {
   private Unmask() {}
 
   public static Body run(Body body, Scope scope, Entry entry) {
-    Body unmasked = Loops.insideOut(IfConvert.run(body), scope, (loop, at) -> in(loop, at, entry));
+    return run(body, scope, entry, false);
+  }
+
+  /** With {@code unseen}, it also adds guards that no live value has passed. */
+  public static Body run(Body body, Scope scope, Entry entry, boolean unseen) {
+    Body unmasked =
+        Loops.insideOut(IfConvert.run(body), scope, (loop, at) -> in(loop, at, entry, unseen));
     return Simplify.run(unmasked, Aliasing.DISTINCT);
   }
 
-  private static Body in(Loop loop, Scope scope, Entry entry) {
+  private static Body in(Loop loop, Scope scope, Entry entry, boolean unseen) {
     Builder out = new Builder();
     Cloner copy = new Cloner();
     for (Stmt source : loop.body().statements()) {
       if (source instanceof Stmt.Load load
           && !load.when().equals(Const.TRUE)
-          && isSafe(load.array(), load.index(), scope.inside(loop), entry)) {
+          && isSafe(load.array(), load.index(), scope.inside(loop), entry, unseen)) {
         Expr value = out.load(copy.expr(load.array()), copy.expr(load.index()));
         Expr zero = Const.zero(load.type());
         copy.bind(load.result(), Exprs.select(copy.expr(load.when()), value, zero));
@@ -42,10 +48,13 @@ public final class Unmask {
     return Body.of(loop.with(out.build(copy.exprs(loop.body().yields()))));
   }
 
-  private static boolean isSafe(Expr array, Expr index, Scope scope, Entry entry) {
-    return (!array.is(Op.ROW) || isSafe(array.arg(0), array.arg(1), scope, entry))
-        && Bounds.ensureIfSeen(
-            entry.inBounds(array, index), scope.unconditional(), "both arms can be read")
+  private static boolean isSafe(Expr array, Expr index, Scope scope, Entry entry, boolean unseen) {
+    Expr inBounds = entry.inBounds(array, index);
+    String purpose = "both arms can be read";
+    return (!array.is(Op.ROW) || isSafe(array.arg(0), array.arg(1), scope, entry, unseen))
+        && (unseen
+            ? Bounds.ensure(inBounds, scope.unconditional(), purpose)
+            : Bounds.ensureIfSeen(inBounds, scope.unconditional(), purpose))
         && (!scope.isRegular(Polynomial.of(index)) || Bounds.ensureExact(index, scope));
   }
 }

@@ -34,9 +34,15 @@ public final class ScalarForms {
   private final Entry entry;
   private final Options options;
   private final boolean watched;
+  private final boolean isWholeKernel;
 
-  /** Where kernels are {@code watched}, one that loses is retired, so bolder forms may be tried. */
-  public ScalarForms(Entry entry, Options options, boolean watched) {
+  /**
+   * Where kernels are {@code watched}, one that loses is retired, so bolder forms may be tried.
+   *
+   * @param isWholeKernel whether the kernel has just one loop, whose exits all hand back
+   */
+  public ScalarForms(Entry entry, Options options, boolean watched, boolean isWholeKernel) {
+    this.isWholeKernel = isWholeKernel;
     this.entry = entry;
     this.options = options;
     this.watched = watched;
@@ -105,13 +111,14 @@ public final class ScalarForms {
     if (watched && !always && trips < Unpredictable.MIN_TRIPS) {
       return null;
     }
-    Body unmasked = Unmask.run(Body.of(loop), scope, entry);
+    // A guard that fails costs a lone loop only the kernel that it would otherwise not have.
+    Body unmasked = Unmask.run(Body.of(loop), scope, entry, isWholeKernel && !watched);
     if (unmasked.statements().size() != 1
         || !(unmasked.statements().get(0) instanceof Loop flat)
         || !unmasked.yields().equals(flat.results())) {
       return null;
     }
-    return new Unpredictable(loop, flat, scope, always).rewrite();
+    return new Unpredictable(loop, flat, scope, always, isWholeKernel).rewrite(watched || always);
   }
 
   /**

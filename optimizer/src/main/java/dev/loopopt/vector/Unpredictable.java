@@ -52,11 +52,15 @@ final class Unpredictable {
   private final EarlyLoads early;
   private final BranchFree branchFree;
   private final boolean always;
+  private final boolean handsBack;
 
   /**
    * With {@code always}, any such branch is rewritten, and short stretches run the new form too.
+   *
+   * @param handsBack whether the original code takes over where the loop has a {@code Break}
    */
-  Unpredictable(Loop original, Loop flat, Scope scope, boolean always) {
+  Unpredictable(Loop original, Loop flat, Scope scope, boolean always, boolean handsBack) {
+    this.handsBack = handsBack;
     this.original = original;
     this.loop = flat;
     this.scope = scope;
@@ -65,14 +69,27 @@ final class Unpredictable {
     this.always = always;
   }
 
-  /** Null if the loop has no such branch, or no form without it. */
-  @Nullable Body rewrite() {
+  /**
+   * Null if the loop has no such branch, or no form without it.
+   *
+   * @param mayLose admits the forms that take twice as long as branches that are predicted, as they
+   *     are when a program passes over the same data again and again
+   */
+  @Nullable Body rewrite(boolean mayLose) {
     Set<Var> changing = Walk.defined(loop);
     changing.remove(loop.index());
     boolean predicated =
         Walk.all(loop, Stmt.Access.class).stream()
             .anyMatch(access -> access.when().usesAny(changing));
+    if (!mayLose && (predicated || choosesReals())) {
+      return null;
+    }
     return predicated ? filtered() : selected();
+  }
+
+  private boolean choosesReals() {
+    return Walk.expressions(Walk.roots(loop.body())).stream()
+        .anyMatch(value -> value.is(Op.SELECT) && value.type().lane().isFloating());
   }
 
   private @Nullable Body filtered() {
@@ -128,7 +145,12 @@ final class Unpredictable {
     return sampled(
         masks.subList(0, Math.min(masks.size(), MAX_SAMPLES)),
         Long.SIZE,
-        part -> Body.of(branchFree.apply(part, test -> test.usesAny(Walk.defined(part)))));
+        part -> Body.of(branchFree.apply(part, test -> isUnpredictable(test, part))));
+  }
+
+  /** A test against a running best seldom passes, and as a mask it would lengthen that chain. */
+  private boolean isUnpredictable(Expr test, Loop part) {
+    return test.usesAny(Walk.defined(part)) && (always || !test.usesAny(part.carried()));
   }
 
   /** HotSpot itself needs no branch for one comparison of integers with cheap arms. */
@@ -174,14 +196,20 @@ final class Unpredictable {
           Expr enough = Exprs.le(Exprs.add(range.from(), MIN_TRIPS), range.to());
           Body unsampled = Body.yielding(List.of(always ? Const.TRUE : Const.FALSE));
           Expr irregular = out.branch(enough, sample.build(List.of(verdict)), unsampled).get(0);
-          Loop plain =
-              Ranges.part(
-                  loop.hasBreak() ? Ranges.reportingExit(original) : original,
-                  range.from(),
-                  range.to(),
-                  part.inits());
-          return out.build(out.branch(irregular, fast.apply(part), Body.of(plain)));
+          return out.build(out.branch(irregular, fast.apply(part), regular(part)));
         });
+  }
+
+  /** A loop that can hand back has lost its branches, and HotSpot's own code for it is faster. */
+  private Body regular(Loop part) {
+    Loop.Range range = part.counted();
+    if (handsBack && part.hasBreak()) {
+      Cloner start =
+          new Cloner().bind(range.index(), range.from()).bind(part.carried(), part.inits());
+      return Body.yielding(start.exprs(Walk.all(part, Stmt.Break.class).get(0).values()));
+    }
+    Loop source = loop.hasBreak() ? Ranges.reportingExit(original) : original;
+    return Body.of(Ranges.part(source, range.from(), range.to(), part.inits()));
   }
 
   private static Expr isIrregular(Expr bits, int mostSet) {

@@ -3,6 +3,7 @@ package dev.loopopt.agent.site;
 import dev.loopopt.agent.log.Outcome;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
+import dev.loopopt.remark.Remark;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,9 @@ final class Kernels {
   /** HotSpot has compiled a kernel by this age. */
   private static final long MATURE_NANOS = 5_000_000_000L;
 
+  /** One small loop in bytecode is compiled sooner, and is the likeliest kernel to lose. */
+  private static final long SMALL_MATURE_NANOS = 300_000_000;
+
   private final Site site;
   private final Dispatch dispatch;
   private final Outcome outcome;
@@ -40,6 +44,7 @@ final class Kernels {
   private final MethodHandle gate;
   private final MethodHandle chain;
   private final long born = System.nanoTime();
+  private final long raceAge;
   private boolean doubtful;
   private @Nullable Race race;
   private int recompiles;
@@ -67,6 +72,8 @@ final class Kernels {
     progress = added.progress();
     gate = added.gate();
     doubtful = !always && added.gain() < SURE_GAIN && progress.showsEntries();
+    boolean isSmall = !progress.nested() && Remark.BYTECODE.equals(added.remark().backend());
+    raceAge = isSmall ? SMALL_MATURE_NANOS : MATURE_NANOS;
     chain = dispatch.chain(versions, outcome.runs(), dispatch.telling(this::failed, false));
     steady = dispatch.gated(added.gate(), chain);
     watched = always ? steady : dispatch.gated(added.gate(), dispatch.watched(chain, this::ran));
@@ -95,7 +102,7 @@ final class Kernels {
         site.retire(
             this, new Declined(Cause.NO_GAIN, "the kernel measured slower than the loop", 0));
       }
-    } else if (doubtful && trial == null && now - born > MATURE_NANOS) {
+    } else if (doubtful && trial == null && now - born > raceAge) {
       doubtful = false;
       race = new Race(progress, now);
       MethodHandle referee = race.referee(dispatch.parameters());
