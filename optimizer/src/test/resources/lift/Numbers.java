@@ -83,6 +83,33 @@ public class Numbers {
     }
   }
 
+  public static void asciiCharacters() {
+    for (int radix = 1; radix < 39; radix += 3) {
+      for (int c = 0; c < 128; c++) {
+        classify((char) c, radix);
+      }
+    }
+  }
+
+  public static void coldOtherCharacters() {
+    for (int c = 120; c < 260; c++) {
+      classify((char) c, 36);
+    }
+  }
+
+  static void classify(char c, int radix) {
+    mix(Character.isDigit(c));
+    mix(Character.isUpperCase(c));
+    mix(Character.isLowerCase((int) c));
+    mix(Character.isLetter(c));
+    mix(Character.isAlphabetic(c));
+    mix(Character.isLetterOrDigit(c));
+    mix(Character.isWhitespace(c));
+    mix(Character.toLowerCase(c));
+    mix(Character.toUpperCase((int) c));
+    mix(Character.digit(c, radix));
+  }
+
   public static void longs() {
     for (long a : LONGS) {
       for (long b : LONGS) {

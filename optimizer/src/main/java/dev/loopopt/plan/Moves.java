@@ -74,7 +74,8 @@ final class Moves {
       return false;
     }
     return switch (move) {
-      case PANELS, BYPASS_BUFFER -> true;
+      case PANELS, BYPASS_BUFFER, SPLIT_AFTER_SEARCH -> true;
+      case PACK -> Shape.depth(loop) >= 3;
       case VECTORIZE ->
           Loops.isInnermost(Walk.all(loop.body(), Loop.class).get(0))
               && !new Shape(loop, place).changesRows();
@@ -130,7 +131,7 @@ final class Moves {
               && !best.passes().contains(Pass.JAM)
               && shape.hasInnerRecurrence();
       case DISTRIBUTE -> shape.writingStatements() > 1 && (!innermost || isScalar);
-      case SPLIT_AFTER_SEARCH -> lanes != null && isScalar && shape.endOfLeadingNest() > 0;
+      case SPLIT_AFTER_SEARCH -> lanes != null && shape.endOfLeadingNest() > 0;
       case MERGE_CALLS -> !isScalar && !shape.changesRows() && isMostlyCalls(best, loop, place);
     };
   }

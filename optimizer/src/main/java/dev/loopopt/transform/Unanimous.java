@@ -69,7 +69,31 @@ final class Unanimous {
     Body test = new Body(loads, List.of(branch.condition()));
     Set<Var> computed = Walk.defined(group);
     computed.remove(group.index());
-    return Collections.disjoint(Walk.free(test), computed) ? Optional.of(test) : Optional.empty();
+    boolean known = Collections.disjoint(Walk.free(test), computed);
+    return known && loads.stream().noneMatch(load -> steers(load.results().get(0), group, branch))
+        ? Optional.of(test)
+        : Optional.empty();
+  }
+
+  /**
+   * Whether the branch may be what keeps an access in bounds. The group reads the value again, and
+   * another thread may have changed it by then.
+   */
+  private static boolean steers(Var value, Loop group, Stmt.If branch) {
+    List<Expr> steering = new ArrayList<>();
+    for (Stmt statement : Walk.all(group.body(), Stmt.class)) {
+      if (statement instanceof Stmt.Access access) {
+        steering.addAll(List.of(access.array(), access.index(), access.when()));
+      } else if (!statement.equals(branch)) {
+        steering.addAll(statement.operands());
+      }
+      for (Body inner : statement.bodies()) {
+        inner.yields().stream()
+            .filter(next -> !next.type().lane().isFloating())
+            .forEach(steering::add);
+      }
+    }
+    return steering.stream().anyMatch(each -> each.uses(value));
   }
 
   private static Body versioned(

@@ -16,6 +16,7 @@ import dev.loopopt.options.Pass;
 import dev.loopopt.transform.Division;
 import dev.loopopt.transform.Entry;
 import dev.loopopt.transform.IfConvert;
+import dev.loopopt.transform.ModularHash;
 import dev.loopopt.transform.Regroup;
 import dev.loopopt.transform.SplitAccumulators;
 import dev.loopopt.transform.Unmask;
@@ -148,7 +149,8 @@ public final class ScalarForms {
         return SplitAccumulators.apply(flat, true);
       }
     }
-    return Regroup.apply(flat);
+    Body regrouped = Regroup.apply(flat);
+    return regrouped != null ? regrouped : ModularHash.apply(flat);
   }
 
   /** HotSpot multiplies in place of dividing only by a constant. */

@@ -73,6 +73,7 @@ final class Trial implements Entry {
           case "forward-copies" ->
               reordered((loop, scope) -> Body.of(ForwardCopies.run(loop, scope)));
           case "settle" -> reordered(Settle::run);
+          case "modular-hash" -> reordered((loop, scope) -> ModularHash.apply(loop));
           case "regroup" -> reordered((loop, scope) -> Regroup.apply(loop));
           case "branch-free" ->
               reordered((loop, scope) -> Body.of(new BranchFree(this).apply(loop, test -> true)));

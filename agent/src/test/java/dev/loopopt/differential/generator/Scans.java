@@ -130,6 +130,8 @@ final class Scans {
           "shortAcc0 ^= #T;",
           "ACC += Math.abs(#X - #X);",
           "ACC += #B ? 1 : 0;",
+          "ACC = ($) ((ACC * 131L + (#X & 255)) % 1000000007L);",
+          "ACC = (ACC * 31 + #X) % 1000003;",
           "ACC = (ACC + #X) & 65535;");
 
   private static final List<String> EXITS =
@@ -314,6 +316,8 @@ final class Scans {
             "if (bytes0[INDEX] < 9 || (bytes1[INDEX] & 0xc0) == 0x80) {intAcc0++;}",
             "if (bytes0[INDEX] == (byte) offset0 || (bytes0[INDEX] & 255) > 250) {break;}",
             "$s2[INDEX] = ($) buffer.get(INDEX);",
+            "chars2[INDEX] = Character.toUpperCase((char) (#I & 127));",
+            "if (Character.isLetterOrDigit(#I % 140)) {intAcc0 += Character.digit(#I & 127, taps + 8);}",
             "$s2[INDEX] = ($) (text.charAt(INDEX) + #X);");
     String withRoom =
         dice.oneOf(

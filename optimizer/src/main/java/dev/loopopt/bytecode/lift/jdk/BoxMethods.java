@@ -1,10 +1,10 @@
 package dev.loopopt.bytecode.lift.jdk;
 
+import static dev.loopopt.bytecode.lift.jdk.AsciiMethods.between;
 import static dev.loopopt.ir.Exprs.add;
 import static dev.loopopt.ir.Exprs.and;
 import static dev.loopopt.ir.Exprs.convert;
 import static dev.loopopt.ir.Exprs.eq;
-import static dev.loopopt.ir.Exprs.le;
 import static dev.loopopt.ir.Exprs.lt;
 import static dev.loopopt.ir.Exprs.ne;
 import static dev.loopopt.ir.Exprs.select;
@@ -97,17 +97,13 @@ final class BoxMethods {
           between(a, Character.MIN_HIGH_SURROGATE, Character.MAX_HIGH_SURROGATE);
       case "isLowSurrogate" -> between(a, Character.MIN_LOW_SURROGATE, Character.MAX_LOW_SURROGATE);
       case "isSurrogate" -> between(a, Character.MIN_SURROGATE, Character.MAX_SURROGATE);
-      default -> null;
+      default -> type == Prim.CHAR ? AsciiMethods.call(graph, name, a, b) : null;
     };
   }
 
   /** The low bits of {@code value} that a {@code narrow} holds, as a {@code wide}. */
   static Expr unsigned(Expr value, Prim narrow, Prim wide) {
     return and(convert(value, wide), new Const(wide, (1L << narrow.bits()) - 1));
-  }
-
-  private static Expr between(Expr value, char least, char greatest) {
-    return and(le(Const.of(least), value), le(value, Const.of(greatest)));
   }
 
   /** A number whose signed order is the unsigned order of {@code value}. */
