@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** A back end, a set of passes and a JDK under test. */
 enum Configuration {
@@ -40,8 +41,9 @@ enum Configuration {
 
   Program program(long seed) {
     Program program = Program.generate(seed);
-    String wanted = this == ALONE && seed % 3 == 0 ? rareTrigger(passOf(seed)) : "";
-    for (long other = seed << 20; !program.body().text().contains(wanted); other++) {
+    Pattern wanted =
+        Pattern.compile(this == ALONE && seed % 3 == 0 ? rareTrigger(passOf(seed)) : "");
+    for (long other = seed << 20; !wanted.matcher(program.body().text()).find(); other++) {
       Program found = Program.generate(other);
       program = new Program(seed, found.extent(), found.body());
     }
@@ -52,14 +54,21 @@ enum Configuration {
     return Pass.values()[(int) (seed / seedsPerJvm() % Pass.values().length)];
   }
 
-  /** Text of a loop that the pass needs, where chance would seldom write one in a single batch. */
+  /**
+   * A pattern for a loop that the pass needs, where chance would seldom write one in a single
+   * batch.
+   */
   private static String rareTrigger(Pass pass) {
     return switch (pass) {
       case ROTATE -> "r >>>= 4";
-      case EVALUATE -> "c *= k | 1";
-      case TAIL_RECURSION -> "fold(";
+      case EVALUATE -> "c \\*= k";
+      case TAIL_RECURSION -> "fold\\(";
       case DIVIDE_BY_MULTIPLYING -> "/ divisor";
-      case INTRINSICS -> "s1[i]) {break;}";
+      case INTRINSICS -> "\\) \\{\\w+\\[i] = \\w+\\[i \\+ offset0];}}$";
+      case CLOSED_FORM -> "\\) \\{intAcc0 \\+= \\(i\\) \\* \\(i\\)";
+      case FUSE -> "\\+ 1;} for \\(int j";
+      case INTERCHANGE -> "^for \\(int j";
+      case SKEW -> "Rows2\\[i - 1]\\[j \\+ 1].*Rows2\\[i]\\[j - 1]";
       default -> "";
     };
   }
