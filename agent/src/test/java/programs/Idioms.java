@@ -41,10 +41,52 @@ public final class Idioms {
     Arrays.setAll(picks, i -> i == 1500 ? SIDE : i * 7 % SIDE);
     double[] marks = new double[picks.length];
     show(() -> markPicked(table, picks, marks), marks);
+    wrappingSubscripts();
     for (Mode mode : Mode.values()) {
       double[] values = doubles(500);
       show(() -> adjust(values, mode), values);
     }
+  }
+
+  /** Two least ints add up to zero. */
+  private static void wrappingSubscripts() {
+    for (int shift : new int[] {3, Integer.MIN_VALUE, 4, Integer.MIN_VALUE + 1}) {
+      int[] shifts = new int[SIDE];
+      Arrays.fill(shifts, shift);
+      double[] sums = doubles(900);
+      show(() -> addShifted(sums, shift, shift), sums);
+      show(() -> addWindows(doubles(900), shifts, shifts.clone(), sums), sums);
+      show(() -> addClamped(sums, shift, shift), sums);
+    }
+  }
+
+  private static Object addShifted(double[] a, int first, int second) {
+    for (int i = 0; i < 300; i++) {
+      int at = i + first + second + 1;
+      if (at >= 0 && at < a.length) {
+        a[at] = a[i] + 1;
+      }
+    }
+    return "done";
+  }
+
+  private static Object addWindows(double[] a, int[] firsts, int[] seconds, double[] sums) {
+    for (int k = 0; k < firsts.length; k++) {
+      int start = firsts[k] + seconds[k];
+      for (int i = 0; i < sums.length; i++) {
+        if (start + i >= 0 && start + i < a.length) {
+          sums[i] += a[start + i];
+        }
+      }
+    }
+    return "done";
+  }
+
+  private static Object addClamped(double[] a, int first, int second) {
+    for (int i = 0; i < 300; i++) {
+      a[Math.min(i, 290) + first + second + 1] = a[i] + 1;
+    }
+    return "done";
   }
 
   private static void cursors() {

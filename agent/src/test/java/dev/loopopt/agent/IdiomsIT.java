@@ -47,6 +47,16 @@ class IdiomsIT {
   }
 
   @Test
+  void aSubscriptMayWrapIntoItsArray(@TempDir Path own) throws Exception {
+    String forced = Launch.agent("compile=always,native=on,passes=+vectorize,includes=*#add*");
+    Launch launch =
+        Launch.of(own, "--enable-native-access=ALL-UNNAMED", forced, IDIOMS).printed(expected);
+    for (String method : List.of("addShifted", "addWindows", "addClamped")) {
+      launch.ran(method);
+    }
+  }
+
+  @Test
   void storesThatPassThroughBuffersKeepTheirOrder(@TempDir Path own) throws Exception {
     String forced = Launch.agent("compile=always,native=off,passes=+pack,includes=*#storeTwice");
     Launch.of(own, forced, IDIOMS).printed(expected).ran("storeTwice");

@@ -2,8 +2,15 @@ package dev.loopopt.ir;
 
 import java.util.List;
 
-/** An IR function: a lifted loop, a kernel, or a part outlined from one. It returns its yields. */
-public record Routine(String name, Backend backend, List<Var> params, Body body) implements Callee {
+/**
+ * An IR function: a lifted loop, a kernel, or a part outlined from one. It returns its yields.
+ *
+ * @param subscriptsWrap whether machine code must compute every subscript in 32 bits. Else those
+ *     made of parameters and loop indices have the same value in exact arithmetic.
+ */
+public record Routine(
+    String name, Backend backend, List<Var> params, Body body, boolean subscriptsWrap)
+    implements Callee {
   /** Who compiles a routine, and who runs it. */
   public enum Backend {
     BYTECODE,
@@ -24,8 +31,12 @@ public record Routine(String name, Backend backend, List<Var> params, Body body)
     params = List.copyOf(params);
   }
 
+  public Routine(String name, Backend backend, List<Var> params, Body body) {
+    this(name, backend, params, body, false);
+  }
+
   public Routine with(Body other) {
-    return new Routine(name, backend, params, other);
+    return new Routine(name, backend, params, other, subscriptsWrap);
   }
 
   /** Whether a healthy run may go on in the original code, whose inner loops then need sites. */

@@ -5,14 +5,15 @@ import dev.loopopt.analysis.Polynomial;
 import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
+import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Op;
+import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
-import dev.loopopt.transform.Entry;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,14 +26,14 @@ final class BoundsGuards {
   /** Leaves room below {@link Loop#LIMIT} for the steps of tiles and chunks. */
   private static final int RANGE_LIMIT = Loop.LIMIT - (1 << 24);
 
-  private final Entry entry;
+  private final Prelude entry;
   private final KeptIndices kept = new KeptIndices();
 
-  private BoundsGuards(Entry entry) {
+  private BoundsGuards(Prelude entry) {
     this.entry = entry;
   }
 
-  static Body run(Body body, Entry entry) {
+  static Body run(Body body, Prelude entry) {
     return new BoundsGuards(entry).guard(body, Scope.top(entry));
   }
 
@@ -85,11 +86,30 @@ final class BoundsGuards {
   }
 
   private void guardSubscripts(Expr array, Expr index, Scope scope, int line) {
-    if (scope.isRegular(Polynomial.of(index)) && !entry.ensureSubscript(array, index, scope)) {
+    boolean regular = scope.isRegular(Polynomial.of(index));
+    if (regular ? !entry.ensureSubscript(array, index, scope) : !guardIrregular(index, scope)) {
       throw new Declined(Cause.GUARDS_FAIL, "an index may leave its array", line);
     }
     if (array.is(Op.ROW)) {
       guardSubscripts(array.arg(0), array.arg(1), scope, line);
     }
+  }
+
+  /**
+   * A subscript that a check or the program keeps in bounds may get there by wrapping. Dependences
+   * are told apart by its other terms, so those must not.
+   */
+  private boolean guardIrregular(Expr index, Scope scope) {
+    Polynomial known = Polynomial.of(index);
+    for (Expr atom : known.atoms()) {
+      known = scope.isRegular(Polynomial.atom(atom)) ? known : known.without(atom);
+    }
+    Expr small =
+        Exprs.and(Exprs.le(Const.of(-Loop.LIMIT), index), Exprs.le(index, Const.of(Loop.LIMIT)));
+    if (Bounds.ensureIfSeen(small, scope.unconditional(), "indices do not wrap")) {
+      return true;
+    }
+    entry.noteWrappingSubscript();
+    return Bounds.ensureWithin(known.toExpr(Prim.INT), Loop.LIMIT, scope.unconditional());
   }
 }

@@ -56,7 +56,7 @@ final class Moves {
   private final @Nullable Lanes lanes;
   private final JitLanes jitLanes;
 
-  Moves(Entry entry, Environment environment) {
+  Moves(Prelude entry, Environment environment) {
     Target target = environment.target();
     this.entry = entry;
     this.options = environment.options();

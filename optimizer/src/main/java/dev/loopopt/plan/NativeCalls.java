@@ -20,7 +20,6 @@ import dev.loopopt.ir.Walk;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import dev.loopopt.transform.Aliasing;
-import dev.loopopt.transform.Entry;
 import dev.loopopt.transform.Ranges;
 import dev.loopopt.transform.Simplify;
 import dev.loopopt.vector.Target;
@@ -42,9 +41,9 @@ final class NativeCalls {
   private static final int MAX_SCALARS = 24;
 
   private final Target target;
-  private final Entry entry;
+  private final Prelude entry;
 
-  NativeCalls(Target target, Entry entry) {
+  NativeCalls(Target target, Prelude entry) {
     this.target = target;
     this.entry = entry;
   }
@@ -189,7 +188,14 @@ final class NativeCalls {
             && routine.backend() == Routine.Backend.NATIVE) {
           List<Expr> args = new ArrayList<>();
           call.args().forEach(arg -> args.add(existing(expr(arg))));
-          bind(call.results(), linkCall(routine, args, out));
+          Routine marked =
+              new Routine(
+                  routine.name(),
+                  routine.backend(),
+                  routine.params(),
+                  routine.body(),
+                  entry.subscriptsWrap());
+          bind(call.results(), linkCall(marked, args, out));
         } else {
           super.statement(source, out);
         }
@@ -240,7 +246,8 @@ final class NativeCalls {
       Slots.put(slots, Const.of(slot), values.get(slot), callee);
     }
     Body body = callee.build(returns ? values : List.of());
-    Routine linked = new Routine(routine.name(), routine.backend(), params, body);
+    Routine linked =
+        new Routine(routine.name(), routine.backend(), params, body, routine.subscriptsWrap());
     List<Expr> results =
         new ArrayList<>(out.add(new Stmt.Call(Builder.varsLike(body.yields()), linked, passed, 0)));
     for (int slot = 0; !returns && slot < yields.size(); slot++) {

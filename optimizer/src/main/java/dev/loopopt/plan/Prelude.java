@@ -41,6 +41,7 @@ final class Prelude implements Entry {
   private final ScratchArrays scratch;
   private final @Nullable Interpreter live;
   private double charges;
+  private boolean subscriptsWrap;
 
   Prelude(List<Var> params, Environment.@Nullable Live seen) {
     invariants = new HashSet<>(params);
@@ -81,6 +82,15 @@ final class Prelude implements Entry {
   /** Notes what a statement costs on each run, where its kind does not tell. */
   void charge(double cycles) {
     charges += cycles;
+  }
+
+  void noteWrappingSubscript() {
+    subscriptsWrap = true;
+  }
+
+  /** Whether some subscript may differ from its polynomial, since no guard could bound it. */
+  boolean subscriptsWrap() {
+    return subscriptsWrap;
   }
 
   double charges() {

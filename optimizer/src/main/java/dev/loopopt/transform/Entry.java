@@ -26,9 +26,10 @@ public interface Entry extends Facts {
 
   /** Guards that a subscript stays in bounds throughout the scope, and equals its polynomial. */
   default boolean ensureSubscript(Expr array, Expr index, Scope scope) {
-    // An invariant comparison is guarded as Java computes it, which says nothing of wrapping.
+    // An invariant comparison, or the program's own, says nothing of wrapping.
+    boolean mayWrap = isInvariant(index) || !scope.conditions().isEmpty();
     return Bounds.ensure(inBounds(array, index), scope, "nothing throws or exits")
-        && (!isInvariant(index) || Bounds.ensureExact(index, scope));
+        && (!mayWrap || Bounds.ensureExact(index, scope));
   }
 
   /** Guards an access that the program does not make itself, and the numbers of its rows. */

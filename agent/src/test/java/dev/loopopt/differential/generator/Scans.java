@@ -304,6 +304,8 @@ final class Scans {
             "if (#B && (cursor == 0 || $s0[INDEX] < $s0[cursor - 1])) {cursor = INDEX + 1;}",
             "if (#B) {$ v = ($) #X; if (!booleanAcc0 || v < $Acc1) {$Acc1 = v;} booleanAcc0 = true;}",
             "{int k = #I; if (k >= 0 && k < m) {$Acc0 += $s1[k];}}",
+            "{int k = INDEX + base + base; if (k >= 0 && k < $s2.length) {$s2[k] = ($) #T;}}",
+            "{int k = (INDEX) * divisor + offset0; if (k >= 0 && k < $s1.length) {$s2[INDEX] = $s1[k];}}",
             "{$ v = $s0[INDEX]; if (v > $Acc1) {$Acc1 = v; intAcc2 = INDEX;}}",
             "if (#B) {bytes2[(INDEX) / 8] ^= (byte) (128 >> (INDEX) % 8);}",
             "if ((ints1[(INDEX) >>> 5] & 1 << (INDEX & 31)) != 0) {$Acc0 += #X;}",

@@ -6,13 +6,13 @@ import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Prim;
+import dev.loopopt.ir.Routine;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Type;
 import dev.loopopt.ir.Var;
 import dev.loopopt.x86.machine.Opcode;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -24,12 +24,14 @@ final class Addresses {
   private final Values values;
   private final Graph graph;
   private final Set<Var> params;
+  private final boolean subscriptsWrap;
   private final Map<Expr, Counter> counters = new HashMap<>();
 
-  Addresses(Values values, List<Var> params) {
+  Addresses(Values values, Routine routine) {
     this.values = values;
     this.graph = values.graph;
-    this.params = new HashSet<>(params);
+    this.params = new HashSet<>(routine.params());
+    this.subscriptsWrap = routine.subscriptsWrap();
   }
 
   Counter count(Loop.Range range, int depth, boolean innermost) {
@@ -47,7 +49,7 @@ final class Addresses {
     Polynomial index = Polynomial.of(access.index());
     int offset = Math.abs(index.constant()) < SMALL ? (int) index.constant() : 0;
     Counter counter = null;
-    boolean exact = true;
+    boolean exact = !subscriptsWrap;
     for (Expr atom : index.atoms()) {
       Counter other = counters.get(atom);
       if (other == null) {
@@ -73,7 +75,7 @@ final class Addresses {
     Expr varying =
         exact
             ? index.plus(-offset).toExpr(Prim.LONG)
-            : Exprs.convert(Exprs.add(access.index(), -offset), Prim.LONG);
+            : Exprs.convert(index.plus(-offset).toExpr(Prim.INT), Prim.LONG);
     return graph.address(
         array, Const.is(varying, 0) ? null : values.of(varying), scale, offset * scale);
   }

@@ -42,16 +42,16 @@ public final class Selector {
   private List<Var> loopResults = List.of();
   private int depth;
 
-  private Selector(Features features, List<Var> params, Behaviour behaviour) {
+  private Selector(Features features, Routine routine, Behaviour behaviour) {
     this.behaviour = behaviour;
     values = new Values(features);
-    addresses = new Addresses(values, params);
+    addresses = new Addresses(values, routine);
     accesses = new Accesses(values);
   }
 
   /** The routine on virtual registers, called as its {@link Signature} says. */
   public static List<Instruction> select(Routine routine, Features features, Behaviour behaviour) {
-    Selector selector = new Selector(features, routine.params(), behaviour);
+    Selector selector = new Selector(features, routine, behaviour);
     Map<Node, Register> arriving = selector.bindParameters(routine);
     Body body = Walk.has(routine.body(), Stmt.Let.class) ? unpin(routine.body()) : routine.body();
     if (!features.includes(Features.AVX512)) {
