@@ -47,6 +47,9 @@ final class CostModel {
 
   private static final double CACHED_BYTES_PER_CYCLE = 28;
 
+  /** New memory is cleared, misses the caches, and is collected. */
+  private static final double FRESH_BYTES_PER_CYCLE = 2;
+
   /** What is left of an iteration's cost in HotSpot's unrolled vector loops. */
   private static final double UNROLLED = 0.7;
 
@@ -72,6 +75,12 @@ final class CostModel {
       cycles += SITE + rows * (ROW + (prelude.hashesRows() ? hashed : 0));
     }
     return cycles;
+  }
+
+  /** The cycles spent once per run on scratch arrays that no pool keeps. */
+  double allocation(Body body, Place top) {
+    return prelude.scratchArrays().freshBytes(Walk.used(body), top.visits())
+        / FRESH_BYTES_PER_CYCLE;
   }
 
   /** The cycles spent once per run on the flat copies that the body reads. */

@@ -102,7 +102,8 @@ public final class Planner {
 
     environment.trace().accept("the search" + scheduler.log(), lifted.with(best.body()));
 
-    Worth worth = new Worth(original, best.cycles(), costs.entry(top), size, isNest);
+    double overhead = costs.entry(top) + costs.allocation(best.body(), top);
+    Worth worth = new Worth(original, best.cycles(), overhead, size, isNest);
     boolean forced = options.compileAlways() || applied.stream().anyMatch(options::forces);
     if (!forced && !worth.isClear() && !(mayWait && worth.deservesRace(prelude))) {
       if (mayWait && worth.mayGrow()) {

@@ -71,6 +71,22 @@ final class ScratchArrays {
     return written;
   }
 
+  /** The bytes that each run allocates for the arrays among {@code used}. */
+  double freshBytes(Set<Var> used, Visits sizes) {
+    double bytes = 0;
+    for (Map.Entry<Var, Expr> array : lengths.entrySet()) {
+      if (!pooled && used.contains(array.getKey())) {
+        long width = Math.max(1, sizes.value(Objects.requireNonNull(widths.get(array.getKey()))));
+        bytes += (double) sizes.value(array.getValue()) * width * element(array.getKey()).bytes();
+      }
+    }
+    return bytes;
+  }
+
+  private static Prim element(Var array) {
+    return (Prim) ((Type.Array) array.type()).leaf();
+  }
+
   /** Gets the arrays among {@code used}, behind checks. */
   void acquire(Set<Var> used, Builder out) {
     lengths.forEach(
@@ -113,7 +129,6 @@ final class ScratchArrays {
   }
 
   private static Expr descriptor(Var array) {
-    Prim element = (Prim) ((Type.Array) array.type()).leaf();
-    return Const.of(element.javaClass().descriptorString().charAt(0));
+    return Const.of(element(array).javaClass().descriptorString().charAt(0));
   }
 }
