@@ -42,6 +42,10 @@ public final class Idioms {
     double[] marks = new double[picks.length];
     show(() -> markPicked(table, picks, marks), marks);
     wrappingSubscripts();
+    byte[] noise = new byte[3000];
+    RANDOM.nextBytes(noise);
+    byte[] flags = new byte[noise.length];
+    show(() -> markChanged(noise, new byte[noise.length], flags), flags);
     for (Mode mode : Mode.values()) {
       double[] values = doubles(500);
       show(() -> adjust(values, mode), values);
@@ -85,6 +89,15 @@ public final class Idioms {
   private static Object addClamped(double[] a, int first, int second) {
     for (int i = 0; i < 300; i++) {
       a[Math.min(i, 290) + first + second + 1] = a[i] + 1;
+    }
+    return "done";
+  }
+
+  private static Object markChanged(byte[] before, byte[] after, byte[] flags) {
+    for (int i = 0; i < flags.length; i++) {
+      if ((before[i] & 255) != (after[i] & 255)) {
+        flags[i]++;
+      }
     }
     return "done";
   }

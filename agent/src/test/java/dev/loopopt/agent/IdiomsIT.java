@@ -63,6 +63,11 @@ class IdiomsIT {
   }
 
   @Test
+  void aLoadedByteIsNotTakenForAnInvariantKey() throws Exception {
+    optimized.ran("markChanged");
+  }
+
+  @Test
   void aPickedRowIsNotReadAheadOfItsCheck() throws Exception {
     optimized.ran("markPicked");
   }

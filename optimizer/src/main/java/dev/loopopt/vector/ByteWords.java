@@ -112,7 +112,8 @@ final class ByteWords {
     }
     if (condition.is(Op.EQ) && condition.arg(0).type() == Prim.INT) {
       int side = facts.isInvariant(condition.arg(0)) ? 1 : 0;
-      return equalsInvariant(condition.arg(side), condition.arg(1 - side));
+      Expr key = condition.arg(1 - side);
+      return facts.isInvariant(key) ? equalsInvariant(condition.arg(side), key) : null;
     }
     if (!(condition instanceof Apply logic)
         || !List.of(Op.NOT, Op.AND, Op.OR).contains(logic.op())) {
