@@ -276,12 +276,11 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.11.0</version>
+            <!-- No formatter runs on both JDK 17 and 25. This version picks ones that agree. -->
+            <version>3.10.4</version>
             <configuration>
               <java>
-                <googleJavaFormat>
-                  <version>1.28.0</version>
-                </googleJavaFormat>
+                <googleJavaFormat/>
               </java>
             </configuration>
             <executions>
