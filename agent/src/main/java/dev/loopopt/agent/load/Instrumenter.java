@@ -9,6 +9,7 @@ import dev.loopopt.bytecode.emit.SyntheticMethods;
 import dev.loopopt.bytecode.flow.MethodFlow;
 import dev.loopopt.bytecode.flow.NaturalLoop;
 import dev.loopopt.bytecode.site.Fingerprint;
+import dev.loopopt.bytecode.site.SiteCall;
 import dev.loopopt.bytecode.site.Sites;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
@@ -120,7 +121,8 @@ final class Instrumenter extends ClassVisitor {
       Declined refusal = refusal(loop, left);
       LoopInfo info = LoopInfo.of(flow, loop, fingerprint);
       if (refusal == null) {
-        Sites.insert(method, loop, holders.callTo(sites.size(), info.descriptor()));
+        SiteCall call = holders.callTo(sites.size(), info.descriptor());
+        Sites.insert(method, loop, call, loop.innermost() ? null : holders.latch(sites.size()));
         left -= Sites.size(loop);
       }
       sites.add(new Site(services, info, holders, sites.size(), parent, refusal));

@@ -7,9 +7,12 @@ import dev.loopopt.bytecode.site.Sites;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MutableCallSite;
 import java.security.ProtectionDomain;
-import java.util.Collections;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
@@ -32,12 +35,16 @@ public final class Holders {
   private static final String METHOD_TYPE = "java/lang/invoke/MethodType";
   private static final String SWITCH = "()Z";
   private static final String SITES_FIELD = "sites";
+  private static final String ENTRY = "entry";
+  private static final String LATCH = "latch";
+  private static final String CALL = "call";
   private static final AtomicInteger SERIAL = new AtomicInteger();
 
   private final Internals internals;
   private final ClassLoader loader;
   private final @Nullable ProtectionDomain domain;
   private final String name;
+  private final Set<String> latches = new LinkedHashSet<>();
 
   public Holders(
       Internals internals, ClassLoader loader, @Nullable ProtectionDomain domain, String owner) {
@@ -56,13 +63,12 @@ public final class Holders {
     return new SiteCall() {
       @Override
       public void test(MethodVisitor code, NaturalLoop loop) {
-        pushTarget(code, name, index);
-        code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, HANDLE, "invokeExact", SWITCH, false);
+        pushSwitch(code, ENTRY + index);
       }
 
       @Override
       public void call(MethodVisitor code, NaturalLoop loop) {
-        pushTarget(code, callHolder(index), 0);
+        pushTarget(code, callHolder(index), CALL);
         Sites.pushParameters(code, loop);
         code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, HANDLE, "invokeExact", descriptor, false);
       }
@@ -75,14 +81,30 @@ public final class Holders {
     };
   }
 
+  /** The code that asks, between iterations, whether to consult the site of this number again. */
+  public Consumer<MethodVisitor> latch(int index) {
+    latches.add(LATCH + index);
+    return new Consumer<>() {
+      @Override
+      public void accept(MethodVisitor code) {
+        pushSwitch(code, LATCH + index);
+      }
+    };
+  }
+
   /** Defines the switches, and makes their holder keep the sites alive. */
   public void link(List<Site> sites) {
     try {
-      Class<?> holder = define(name, Collections.nCopies(sites.size(), SWITCH));
+      List<String> switches = new ArrayList<>(latches);
+      for (int i = 0; i < sites.size(); i++) {
+        switches.add(ENTRY + i);
+      }
+      Class<?> holder = define(name, switches, SWITCH);
       MethodHandles.Lookup lookup = internals.lookup();
       lookup.findStaticSetter(holder, SITES_FIELD, Object.class).invokeExact((Object) sites);
       for (int i = 0; i < sites.size(); i++) {
-        sites.get(i).link(read(holder, i));
+        MutableCallSite latch = latches.contains(LATCH + i) ? read(holder, LATCH + i) : null;
+        sites.get(i).link(new Switch(read(holder, ENTRY + i), latch));
       }
     } catch (Throwable e) {
       throw new IllegalStateException("cannot define " + name, e);
@@ -92,7 +114,7 @@ public final class Holders {
   /** Defines the call of one site. */
   MutableCallSite defineCall(int index, String descriptor) {
     try {
-      return read(define(callHolder(index), List.of(descriptor)), 0);
+      return read(define(callHolder(index), List.of(CALL), descriptor), CALL);
     } catch (Throwable e) {
       throw new IllegalStateException("cannot define " + callHolder(index), e);
     }
@@ -102,48 +124,47 @@ public final class Holders {
     return name + "$" + index;
   }
 
-  private MutableCallSite read(Class<?> holder, int index) throws Throwable {
+  private MutableCallSite read(Class<?> holder, String field) throws Throwable {
     return (MutableCallSite)
-        internals
-            .lookup()
-            .findStaticGetter(holder, field(index), MutableCallSite.class)
-            .invokeExact();
+        internals.lookup().findStaticGetter(holder, field, MutableCallSite.class).invokeExact();
   }
 
   /** Initializes the class too, so that this cannot fail later in the application's code. */
-  private Class<?> define(String holder, List<String> descriptors) throws ClassNotFoundException {
-    Class<?> type = internals.define(loader, domain, classFile(holder, descriptors));
+  private Class<?> define(String holder, List<String> fields, String descriptor)
+      throws ClassNotFoundException {
+    Class<?> type = internals.define(loader, domain, classFile(holder, fields, descriptor));
     return Class.forName(type.getName(), true, loader);
   }
 
-  private static byte[] classFile(String holder, List<String> descriptors) {
+  private static byte[] classFile(String holder, List<String> fields, String descriptor) {
     int constant = Opcodes.ACC_STATIC | Opcodes.ACC_FINAL;
     ClassWriter writer = new ClassWriter(0);
     int access = Opcodes.ACC_FINAL | Opcodes.ACC_SYNTHETIC;
     writer.visit(Opcodes.V17, access, holder, null, "java/lang/Object", null);
     writer.visitField(Opcodes.ACC_STATIC, SITES_FIELD, "Ljava/lang/Object;", null, null);
     MethodVisitor code = writer.visitMethod(Opcodes.ACC_STATIC, "<clinit>", "()V", null, null);
-    for (int i = 0; i < descriptors.size(); i++) {
-      writer.visitField(constant, field(i), CALL_SITE_FIELD, null, null);
+    for (String field : fields) {
+      writer.visitField(constant, field, CALL_SITE_FIELD, null, null);
       code.visitTypeInsn(Opcodes.NEW, CALL_SITE);
       code.visitInsn(Opcodes.DUP);
-      code.visitLdcInsn(org.objectweb.asm.Type.getMethodType(descriptors.get(i)));
+      code.visitLdcInsn(org.objectweb.asm.Type.getMethodType(descriptor));
       code.visitMethodInsn(
           Opcodes.INVOKESPECIAL, CALL_SITE, "<init>", "(L" + METHOD_TYPE + ";)V", false);
-      code.visitFieldInsn(Opcodes.PUTSTATIC, holder, field(i), CALL_SITE_FIELD);
+      code.visitFieldInsn(Opcodes.PUTSTATIC, holder, field, CALL_SITE_FIELD);
     }
     code.visitInsn(Opcodes.RETURN);
     code.visitMaxs(3, 0);
     return writer.toByteArray();
   }
 
-  private static void pushTarget(MethodVisitor code, String holder, int index) {
-    code.visitFieldInsn(Opcodes.GETSTATIC, holder, field(index), CALL_SITE_FIELD);
-    code.visitMethodInsn(
-        Opcodes.INVOKEVIRTUAL, CALL_SITE, "getTarget", "()L" + HANDLE + ";", false);
+  private void pushSwitch(MethodVisitor code, String field) {
+    pushTarget(code, name, field);
+    code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, HANDLE, "invokeExact", SWITCH, false);
   }
 
-  private static String field(int index) {
-    return "site" + index;
+  private static void pushTarget(MethodVisitor code, String holder, String field) {
+    code.visitFieldInsn(Opcodes.GETSTATIC, holder, field, CALL_SITE_FIELD);
+    code.visitMethodInsn(
+        Opcodes.INVOKEVIRTUAL, CALL_SITE, "getTarget", "()L" + HANDLE + ";", false);
   }
 }

@@ -1,12 +1,13 @@
 package dev.loopopt.agent.site;
 
+import static dev.loopopt.agent.site.Switch.CLOSED;
+import static dev.loopopt.agent.site.Switch.OPEN;
+
 import dev.loopopt.agent.log.Outcome;
 import dev.loopopt.remark.Cause;
 import dev.loopopt.remark.Declined;
 import dev.loopopt.remark.Remark;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MutableCallSite;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -43,9 +44,6 @@ public final class Site {
     }
   }
 
-  private static final MethodHandle OPEN = MethodHandles.constant(boolean.class, true);
-  private static final MethodHandle CLOSED = MethodHandles.constant(boolean.class, false);
-
   /**
    * A loop needs about a fiftieth of the samples: a lesser one cannot repay its method's
    * recompilation.
@@ -73,7 +71,7 @@ public final class Site {
   private final Heat heatBesideKernel = new Heat(HOT_BESIDE_KERNEL, 8 * HALF_LIFE);
   private final Outcome outcome;
   private final Runnable step = new Step();
-  private @Nullable MutableCallSite onOff;
+  private @Nullable Switch onOff;
   private @Nullable Dispatch dispatch;
   private volatile @Nullable Kernels kernels;
   private volatile State state = State.COLD;
@@ -131,8 +129,8 @@ public final class Site {
     return outcome;
   }
 
-  synchronized void link(MutableCallSite callSite) {
-    onOff = callSite;
+  synchronized void link(Switch linked) {
+    onOff = linked;
     coolDown();
     if (refusal != null && services.options().compileAlways()) {
       retire(refusal);
@@ -413,11 +411,16 @@ public final class Site {
   private void enter(State next, MethodHandle target) {
     Objects.requireNonNull(dispatch).set(target);
     state = next;
-    switchTo(OPEN);
+    if (next == State.WAITING) {
+      // What is left of a loop is no larger than the whole.
+      Objects.requireNonNull(onOff).openEntryOnly();
+    } else {
+      switchTo(OPEN);
+    }
   }
 
   private void switchTo(MethodHandle target) {
-    Objects.requireNonNull(onOff).setTarget(target);
+    Objects.requireNonNull(onOff).set(target);
   }
 
   private void awaitIfAlways() {

@@ -57,7 +57,7 @@ public final class BuildSites {
    */
   static void insert(
       MethodNode method, NaturalLoop loop, MethodInsnNode gate, MethodInsnNode kernel) {
-    Sites.insert(method, loop, new DirectCall(gate, kernel), true);
+    Sites.insert(method, loop, new DirectCall(gate, kernel));
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.loopopt.ir.Prim;
 import dev.loopopt.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -24,11 +25,14 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
  *
  * <pre>
  * header: if (test) { carrier = call(parameters); if (it did something) results = carrier; }
+ *         goto resume;
+ * latch:  if (repeats) goto header;
  * resume: the header's own code
  * </pre>
  *
- * The site thus lies in the header's handler ranges and reuses its frame. The back edges of an
- * innermost loop go to {@code resume}, so only its entries pay for the site.
+ * The site thus lies in the header's handler ranges and reuses its frame. Back edges go to the
+ * latch, if there is one, and else to {@code resume}. The loop thus still starts with its own test:
+ * HotSpot inverts only such loops, and without that it may not vectorize the loops inside.
  */
 public final class Sites {
   /** HotSpot compiles no longer method. */
@@ -51,7 +55,7 @@ public final class Sites {
 
   /** At least the bytes that a site adds. */
   public static int size(NaturalLoop loop) {
-    int size = 40;
+    int size = 55;
     for (Local parameter : loop.parameters()) {
       // A site in a rewritten class pushes them for its gate too.
       size += 2 * accessSize(parameter);
@@ -99,17 +103,27 @@ public final class Sites {
   }
 
   /**
-   * Gives a site to a loop that has no {@link #refusal}. The method needs no new frames or maxima.
+   * Gives a loop that has no {@link #refusal} a site at its entry. The method needs no new frames
+   * or maxima.
    */
   public static void insert(MethodNode method, NaturalLoop loop, SiteCall call) {
-    insert(method, loop, call, loop.innermost());
+    insert(method, loop, call, null);
   }
 
-  /** As {@link #insert(MethodNode, NaturalLoop, SiteCall)}, choosing where the back edges go. */
+  /**
+   * As {@link #insert(MethodNode, NaturalLoop, SiteCall)}.
+   *
+   * @param repeats pushes whether the next iteration consults the site too
+   */
   public static void insert(
-      MethodNode method, NaturalLoop loop, SiteCall call, boolean onEntryOnly) {
+      MethodNode method,
+      NaturalLoop loop,
+      SiteCall call,
+      @Nullable Consumer<MethodVisitor> repeats) {
     MethodNode site = new MethodNode();
+    Label header = new Label();
     Label resume = new Label();
+    site.visitLabel(header);
     call.test(site, loop);
     site.visitJumpInsn(Opcodes.IFEQ, resume);
     call.call(site, loop);
@@ -117,7 +131,16 @@ public final class Sites {
       writeBack(site, loop, call);
     }
     site.visitInsn(Opcodes.POP);
-    place(method, loop, site, resume, onEntryOnly);
+    LabelNode latch = null;
+    if (repeats != null) {
+      site.visitJumpInsn(Opcodes.GOTO, resume);
+      latch = mark(site, new Label(), loop);
+      repeats.accept(site);
+      site.visitJumpInsn(Opcodes.IFNE, header);
+    }
+    LabelNode end = mark(site, resume, loop);
+    place(method, loop, site, latch != null ? latch : end);
+
     int stack = 2;
     for (Local parameter : loop.parameters()) {
       stack += parameter.type().getSize();
@@ -129,22 +152,25 @@ public final class Sites {
   public static LabelNode detour(MethodNode method, NaturalLoop loop, LabelNode away) {
     MethodNode site = new MethodNode();
     site.instructions.add(new JumpInsnNode(Opcodes.GOTO, away));
-    return place(method, loop, site, new Label(), true);
+    LabelNode resume = mark(site, new Label(), loop);
+    place(method, loop, site, resume);
+    return resume;
   }
 
-  private static LabelNode place(
-      MethodNode method, NaturalLoop loop, MethodNode site, Label resume, boolean onEntryOnly) {
-    site.visitLabel(resume);
-    LabelNode resumeNode = (LabelNode) site.instructions.getLast();
+  /** Adds a target for jumps that has the header's line and frame. */
+  private static LabelNode mark(MethodNode site, Label label, NaturalLoop loop) {
+    site.visitLabel(label);
+    LabelNode node = (LabelNode) site.instructions.getLast();
     if (loop.line() > 0) {
-      site.visitLineNumber(loop.line(), resume);
+      site.visitLineNumber(loop.line(), label);
     }
     frame(site, loop);
-    if (onEntryOnly) {
-      redirectBackEdges(method, loop, resumeNode);
-    }
+    return node;
+  }
+
+  private static void place(MethodNode method, NaturalLoop loop, MethodNode site, LabelNode back) {
+    redirectBackEdges(method, loop, back);
     method.instructions.insertBefore(loop.header(), site.instructions);
-    return resumeNode;
   }
 
   private static void writeBack(MethodNode site, NaturalLoop loop, SiteCall call) {
@@ -173,7 +199,7 @@ public final class Sites {
     }
   }
 
-  private static void redirectBackEdges(MethodNode method, NaturalLoop loop, LabelNode resume) {
+  private static void redirectBackEdges(MethodNode method, NaturalLoop loop, LabelNode back) {
     List<AbstractInsnNode> labels = new ArrayList<>();
     AbstractInsnNode node = loop.header().getPrevious();
     for (; node != null && node.getOpcode() < 0; node = node.getPrevious()) {
@@ -182,15 +208,15 @@ public final class Sites {
     for (NaturalLoop.Edge edge : loop.backEdges()) {
       AbstractInsnNode from = edge.from();
       if (!edge.jumps()) {
-        method.instructions.insert(from, new JumpInsnNode(Opcodes.GOTO, resume));
+        method.instructions.insert(from, new JumpInsnNode(Opcodes.GOTO, back));
       } else if (from instanceof JumpInsnNode jump) {
-        jump.label = resume;
+        jump.label = back;
       } else if (from instanceof TableSwitchInsnNode table) {
-        table.dflt = labels.contains(table.dflt) ? resume : table.dflt;
-        replace(table.labels, labels, resume);
+        table.dflt = labels.contains(table.dflt) ? back : table.dflt;
+        replace(table.labels, labels, back);
       } else if (from instanceof LookupSwitchInsnNode lookup) {
-        lookup.dflt = labels.contains(lookup.dflt) ? resume : lookup.dflt;
-        replace(lookup.labels, labels, resume);
+        lookup.dflt = labels.contains(lookup.dflt) ? back : lookup.dflt;
+        replace(lookup.labels, labels, back);
       }
     }
   }
