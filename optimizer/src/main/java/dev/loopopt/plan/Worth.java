@@ -38,6 +38,8 @@ record Worth(double original, double scheduled, double overhead, double size, bo
   /** How much larger it must be then. Each new attempt has HotSpot compile the method again. */
   private static final double GROWTH = 6;
 
+  private static final double GROWTH_WHEN_CLOSE = 2;
+
   double gain() {
     return original / (scheduled + overhead);
   }
@@ -56,13 +58,18 @@ record Worth(double original, double scheduled, double overhead, double size, bo
     return !isNest && size >= SMALL_LOOP && gain() > EVEN && dispatches(prelude);
   }
 
+  /** Whether a larger run may gain: this one is small, or only the guards eat its gain. */
   boolean mayGrow() {
+    return isSmall() || (isNest && gainsWithoutGuards());
+  }
+
+  private boolean isSmall() {
     return size < (isNest ? SMALL_NEST : SMALL_LOOP);
   }
 
   /** The size at which to plan again. */
   double nextSize() {
-    return GROWTH * size;
+    return (isSmall() ? GROWTH : GROWTH_WHEN_CLOSE) * size;
   }
 
   /** The size below which the kernel is not called. */
