@@ -93,7 +93,8 @@ public final class Scenarios {
       last = Files.readString(Path.of("err")).contains(text) || System.currentTimeMillis() > end;
       // A class that is already loaded gets its sites only while no thread is in its loops.
       Thread.sleep(30);
-      for (int i = 0; i < 50; i++) {
+      // The sampler looks for a share of the time, however fast one call is.
+      for (long until = System.currentTimeMillis() + 60; System.currentTimeMillis() < until; ) {
         if (!work.call().equals(first)) {
           throw new AssertionError();
         }

@@ -35,7 +35,7 @@ enum Configuration {
     return switch (this) {
       case ALONE, MIXED -> 25;
       case SIMULATED -> 100;
-      default -> 2000;
+      default -> 10_000;
     };
   }
 

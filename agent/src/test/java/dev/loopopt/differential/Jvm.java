@@ -21,7 +21,8 @@ record Jvm(String output, String errors) {
           "-XX:+UseSerialGC",
           // The interpreter's fused load from a char[] throws without the usual message.
           "-XX:-RewriteFrequentPairs",
-          "-Xmx1g",
+          "-Xmx3g",
+          "-Xmn1g",
           "-XX:-OmitStackTraceInFastThrow",
           "-XX:-CreateCoredumpOnCrash",
           "-XX:+DisplayVMOutputToStderr",
