@@ -44,7 +44,7 @@ public final class Machine {
   }
 
   public static Routine routine(List<Var> params, Body body) {
-    return new Routine("test", Routine.Backend.NATIVE, params, body);
+    return new Routine("test", Routine.Backend.NATIVE, params, body).withExactSubscripts();
   }
 
   public static boolean supports(Target target, Body body) {

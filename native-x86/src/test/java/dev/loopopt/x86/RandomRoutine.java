@@ -61,7 +61,8 @@ final class RandomRoutine {
       args.add(Data.box(lane, counts ? random.nextInt(8) : Data.random(lane, random)));
       (counts ? small : known).add(scalar);
     }
-    routine = Machine.routine(params, body(0, List.of(pick(prims)), null));
+    Body body = body(0, List.of(pick(prims)), null);
+    routine = new Routine("random", Routine.Backend.NATIVE, params, body, seed % 2 == 0);
   }
 
   Routine routine() {

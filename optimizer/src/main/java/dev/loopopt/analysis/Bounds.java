@@ -57,8 +57,8 @@ public final class Bounds {
 
   /** Guards that {@code value} stays within {@code limit} of zero, and never wraps on the way. */
   public static boolean ensureWithin(Expr value, int limit, Scope scope) {
-    Expr small = Exprs.and(Exprs.le(Const.of(-limit), value), Exprs.le(value, Const.of(limit)));
-    return ensure(small, scope, "indices do not wrap") && ensureExact(value, scope);
+    return ensure(Exprs.between(value, -limit, limit), scope, "indices do not wrap")
+        && ensureExact(value, scope);
   }
 
   /** Guards that computing {@code value}, and the operands of a minimum or maximum, never wraps. */
@@ -150,9 +150,7 @@ public final class Bounds {
   }
 
   private static Expr fitsInt(Expr wide) {
-    return Exprs.and(
-        Exprs.le(Const.ofLong(Integer.MIN_VALUE), wide),
-        Exprs.le(wide, Const.ofLong(Integer.MAX_VALUE)));
+    return Exprs.between(wide, Integer.MIN_VALUE, Integer.MAX_VALUE);
   }
 
   private boolean prove(Expr condition, Scope scope) {

@@ -74,7 +74,7 @@ public final class TripCount {
 
   /** Whether an {@code int} lies within {@link #LIMIT} of zero. */
   public static Expr isSmall(Expr value) {
-    return Exprs.and(Exprs.le(Const.of(-LIMIT), value), Exprs.le(value, Const.of(LIMIT)));
+    return Exprs.between(value, -LIMIT, LIMIT);
   }
 
   private boolean absorbComparison(Expr condition) {
@@ -137,7 +137,7 @@ public final class TripCount {
   }
 
   private static Expr isPace(Expr pace, int least) {
-    return Exprs.and(Exprs.le(Const.of(least), pace), Exprs.le(pace, Const.of(LIMIT)));
+    return Exprs.between(pace, least, LIMIT);
   }
 
   private static boolean isNegative(Polynomial slope) {

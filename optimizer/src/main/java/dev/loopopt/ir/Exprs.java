@@ -92,6 +92,12 @@ public final class Exprs {
     return of(Op.LE, a, b);
   }
 
+  /** Whether an integer lies in a range, both ends included. */
+  public static Expr between(Expr value, long least, long greatest) {
+    Type type = value.type();
+    return and(le(new Const(type, least), value), le(value, new Const(type, greatest)));
+  }
+
   public static Expr select(Expr condition, Expr a, Expr b) {
     return of(Op.SELECT, condition, a, b);
   }

@@ -5,11 +5,11 @@ import java.util.List;
 /**
  * An IR function: a lifted loop, a kernel, or a part outlined from one. It returns its yields.
  *
- * @param subscriptsWrap whether machine code must compute every subscript in 32 bits. Else those
- *     made of parameters and loop indices have the same value in exact arithmetic.
+ * @param exactSubscripts whether guards show that no subscript made of parameters and loop indices
+ *     wraps, so that machine code may compute it in 64 bits
  */
 public record Routine(
-    String name, Backend backend, List<Var> params, Body body, boolean subscriptsWrap)
+    String name, Backend backend, List<Var> params, Body body, boolean exactSubscripts)
     implements Callee {
   /** Who compiles a routine, and who runs it. */
   public enum Backend {
@@ -36,7 +36,15 @@ public record Routine(
   }
 
   public Routine with(Body other) {
-    return new Routine(name, backend, params, other, subscriptsWrap);
+    return with(params, other);
+  }
+
+  public Routine with(List<Var> otherParams, Body other) {
+    return new Routine(name, backend, otherParams, other, exactSubscripts);
+  }
+
+  public Routine withExactSubscripts() {
+    return new Routine(name, backend, params, body, true);
   }
 
   /** Whether a healthy run may go on in the original code, whose inner loops then need sites. */

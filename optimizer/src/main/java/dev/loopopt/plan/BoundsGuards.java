@@ -5,7 +5,6 @@ import dev.loopopt.analysis.Polynomial;
 import dev.loopopt.analysis.Scope;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
-import dev.loopopt.ir.Const;
 import dev.loopopt.ir.Expr;
 import dev.loopopt.ir.Exprs;
 import dev.loopopt.ir.Loop;
@@ -86,8 +85,11 @@ final class BoundsGuards {
   }
 
   private void guardSubscripts(Expr array, Expr index, Scope scope, int line) {
-    boolean regular = scope.isRegular(Polynomial.of(index));
-    if (regular ? !entry.ensureSubscript(array, index, scope) : !guardIrregular(index, scope)) {
+    boolean guarded =
+        scope.isRegular(Polynomial.of(index))
+            ? entry.ensureSubscript(array, index, scope)
+            : guardIrregular(index, scope.unconditional());
+    if (!guarded) {
       throw new Declined(Cause.GUARDS_FAIL, "an index may leave its array", line);
     }
     if (array.is(Op.ROW)) {
@@ -100,16 +102,15 @@ final class BoundsGuards {
    * are told apart by its other terms, so those must not.
    */
   private boolean guardIrregular(Expr index, Scope scope) {
+    Expr small = Exprs.between(index, -Loop.LIMIT, Loop.LIMIT);
+    if (Bounds.ensureIfSeen(small, scope, "indices do not wrap")) {
+      return true;
+    }
+    entry.noteWrappingSubscript();
     Polynomial known = Polynomial.of(index);
     for (Expr atom : known.atoms()) {
       known = scope.isRegular(Polynomial.atom(atom)) ? known : known.without(atom);
     }
-    Expr small =
-        Exprs.and(Exprs.le(Const.of(-Loop.LIMIT), index), Exprs.le(index, Const.of(Loop.LIMIT)));
-    if (Bounds.ensureIfSeen(small, scope.unconditional(), "indices do not wrap")) {
-      return true;
-    }
-    entry.noteWrappingSubscript();
-    return Bounds.ensureWithin(known.toExpr(Prim.INT), Loop.LIMIT, scope.unconditional());
+    return Bounds.ensureWithin(known.toExpr(Prim.INT), Loop.LIMIT, scope);
   }
 }

@@ -61,7 +61,9 @@ final class Expectations {
   /** How often a condition on data holds. */
   double bias(Stmt.If branch) {
     double typical =
-        Loops.armWithLoops(branch).map(then -> then ? LOOPS_RUN : 1 - LOOPS_RUN).orElse(0.5);
+        Loops.armWithLoops(branch)
+            .map(then -> then ? LOOPS_RUN : 1 - LOOPS_RUN)
+            .orElse(Behaviour.EVEN);
     return behaviour.bias().getOrDefault(branch.line(), typical);
   }
 }

@@ -188,13 +188,7 @@ final class NativeCalls {
             && routine.backend() == Routine.Backend.NATIVE) {
           List<Expr> args = new ArrayList<>();
           call.args().forEach(arg -> args.add(existing(expr(arg))));
-          Routine marked =
-              new Routine(
-                  routine.name(),
-                  routine.backend(),
-                  routine.params(),
-                  routine.body(),
-                  entry.subscriptsWrap());
+          Routine marked = entry.subscriptsWrap() ? routine : routine.withExactSubscripts();
           bind(call.results(), linkCall(marked, args, out));
         } else {
           super.statement(source, out);
@@ -246,8 +240,7 @@ final class NativeCalls {
       Slots.put(slots, Const.of(slot), values.get(slot), callee);
     }
     Body body = callee.build(returns ? values : List.of());
-    Routine linked =
-        new Routine(routine.name(), routine.backend(), params, body, routine.subscriptsWrap());
+    Routine linked = routine.with(params, body);
     List<Expr> results =
         new ArrayList<>(out.add(new Stmt.Call(Builder.varsLike(body.yields()), linked, passed, 0)));
     for (int slot = 0; !returns && slot < yields.size(); slot++) {

@@ -13,6 +13,9 @@ import java.util.TreeMap;
 public record Behaviour(Map<Integer, Double> trips, Map<Integer, Double> bias) {
   public static final Behaviour UNKNOWN = new Behaviour(Map.of(), Map.of());
 
+  /** The bias of a branch about which nothing is known. */
+  public static final double EVEN = 0.5;
+
   public Behaviour {
     trips = within(trips, Integer.MAX_VALUE);
     bias = within(bias, 1);

@@ -24,14 +24,14 @@ final class Addresses {
   private final Values values;
   private final Graph graph;
   private final Set<Var> params;
-  private final boolean subscriptsWrap;
+  private final boolean exactSubscripts;
   private final Map<Expr, Counter> counters = new HashMap<>();
 
   Addresses(Values values, Routine routine) {
     this.values = values;
     this.graph = values.graph;
     this.params = new HashSet<>(routine.params());
-    this.subscriptsWrap = routine.subscriptsWrap();
+    this.exactSubscripts = routine.exactSubscripts();
   }
 
   Counter count(Loop.Range range, int depth, boolean innermost) {
@@ -49,7 +49,7 @@ final class Addresses {
     Polynomial index = Polynomial.of(access.index());
     int offset = Math.abs(index.constant()) < SMALL ? (int) index.constant() : 0;
     Counter counter = null;
-    boolean exact = !subscriptsWrap;
+    boolean exact = exactSubscripts;
     for (Expr atom : index.atoms()) {
       Counter other = counters.get(atom);
       if (other == null) {

@@ -160,7 +160,7 @@ public final class Selector {
         condition,
         new Step.Sequence(then, values.assigned(results, thenYields)),
         new Step.Sequence(otherwise, values.assigned(results, otherYields)),
-        behaviour.bias().getOrDefault(branch.line(), 0.5).floatValue());
+        behaviour.bias().getOrDefault(branch.line(), Behaviour.EVEN).floatValue());
   }
 
   private Step loop(Loop loop) {

@@ -67,7 +67,8 @@ public final class Parser {
     String name = tokens.name();
     names.clear();
     List<Var> params = tokens.parenthesized(this::declaration);
-    Routine routine = new Routine(name, backend, params, block(params));
+    boolean exact = tokens.accept("exact");
+    Routine routine = new Routine(name, backend, params, block(params), exact);
     routines.put(name, routine);
     return routine;
   }

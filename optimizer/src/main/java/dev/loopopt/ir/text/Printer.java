@@ -74,7 +74,8 @@ public final class Printer {
     exprs = new ExprPrinter(Walk.roots(routine.body()), this::line);
     String kind =
         routine.backend() == Routine.Backend.BYTECODE ? "" : Syntax.word(routine.backend()) + " ";
-    line(kind + "routine " + name + "(" + declarations(routine.params()) + ") {");
+    String exact = routine.exactSubscripts() ? " exact" : "";
+    line(kind + "routine " + name + "(" + declarations(routine.params()) + ")" + exact + " {");
     body(routine.body());
     line("}");
   }

@@ -2,7 +2,7 @@ package dev.loopopt.bytecode.lift.jdk;
 
 import static dev.loopopt.ir.Exprs.add;
 import static dev.loopopt.ir.Exprs.and;
-import static dev.loopopt.ir.Exprs.le;
+import static dev.loopopt.ir.Exprs.between;
 import static dev.loopopt.ir.Exprs.lt;
 import static dev.loopopt.ir.Exprs.or;
 import static dev.loopopt.ir.Exprs.select;
@@ -49,9 +49,5 @@ final class AsciiMethods {
       graph.check(between(c, 0, 0x7f), Reason.UNSUPPORTED, "Character." + name + " beyond ASCII");
     }
     return result;
-  }
-
-  static Expr between(Expr value, int least, int greatest) {
-    return and(le(Const.of(least), value), le(value, Const.of(greatest)));
   }
 }

@@ -1,8 +1,8 @@
 package dev.loopopt.bytecode.lift.jdk;
 
-import static dev.loopopt.bytecode.lift.jdk.AsciiMethods.between;
 import static dev.loopopt.ir.Exprs.add;
 import static dev.loopopt.ir.Exprs.and;
+import static dev.loopopt.ir.Exprs.between;
 import static dev.loopopt.ir.Exprs.convert;
 import static dev.loopopt.ir.Exprs.eq;
 import static dev.loopopt.ir.Exprs.lt;

@@ -123,9 +123,7 @@ final class MathMethods {
   }
 
   private static Expr toInt(Graph graph, Expr wide) {
-    checkFits(
-        graph,
-        and(le(Const.ofLong(Integer.MIN_VALUE), wide), le(wide, Const.ofLong(Integer.MAX_VALUE))));
+    checkFits(graph, Exprs.between(wide, Integer.MIN_VALUE, Integer.MAX_VALUE));
     return wide;
   }
 
