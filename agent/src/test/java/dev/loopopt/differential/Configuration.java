@@ -30,6 +30,8 @@ enum Configuration {
   /** Rewrites the class files, and runs them without the agent. */
   BUILD_TIME;
 
+  private static final int MAX_ATTEMPTS = 1 << 20;
+
   /** Seeds from one multiple of this to the next get the same options, and so share a JVM. */
   int seedsPerJvm() {
     return switch (this) {
@@ -43,8 +45,11 @@ enum Configuration {
     Program program = Program.generate(seed);
     Pattern wanted =
         Pattern.compile(this == ALONE && seed % 3 == 0 ? rareTrigger(passOf(seed)) : "");
-    for (long other = seed << 20; !wanted.matcher(program.body().text()).find(); other++) {
-      Program found = Program.generate(other);
+    for (int attempt = 0; !wanted.matcher(program.body().text()).find(); attempt++) {
+      if (attempt == MAX_ATTEMPTS) {
+        throw new IllegalStateException("no template writes " + wanted);
+      }
+      Program found = Program.generate(seed * MAX_ATTEMPTS + attempt);
       program = new Program(seed, found.extent(), found.body());
     }
     return this == SIMULATED ? program.withSmallInputs() : program;

@@ -1,6 +1,7 @@
 package dev.loopopt.transform;
 
 import dev.loopopt.analysis.Polynomial;
+import dev.loopopt.analysis.Reductions;
 import dev.loopopt.ir.Body;
 import dev.loopopt.ir.Builder;
 import dev.loopopt.ir.Cloner;
@@ -55,10 +56,7 @@ public final class ModularHash {
       }
       hashes.add(hash);
     }
-    boolean observed =
-        Walk.used(new Body(loop.body().statements(), List.of())).stream()
-            .anyMatch(loop.carried()::contains);
-    return observed ? List.of() : hashes;
+    return Reductions.isObserved(loop, loop.carried()) ? List.of() : hashes;
   }
 
   private static @Nullable Hash decode(Var carried, Expr next) {

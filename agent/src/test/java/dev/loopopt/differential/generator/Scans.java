@@ -55,6 +55,9 @@ final class Scans {
           new Form("for (short i = 0; i < n; i++) {" + FENCE.formatted("i") + "@}", "i"),
           new Form("for (int i = 0; i < n; i += stride | 1) {" + FENCE.formatted("i") + "@}", "i"),
           new Form("for (int i = base; i < base + n; i++) {@}", "i - base"),
+          // The bound wraps for the largest base.
+          new Form("for (int i = base; i < base + n + 3; i += 2) {@}", "i - base"),
+          new Form("for (int i = base + n; i > base - 2; i--) {@}", "i - base + 1"),
           new Form(
               "for (int i = base; i <= base + n; i += 2) {" + FENCE.formatted("i - base") + "@}",
               "i - base"),
