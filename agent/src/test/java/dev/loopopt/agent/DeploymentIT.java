@@ -23,6 +23,8 @@ import org.jacoco.core.tools.ExecFileLoader;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.mockito.Mockito;
 import org.objenesis.Objenesis;
 import org.springframework.boot.loader.launch.JarLauncher;
@@ -85,6 +87,13 @@ class DeploymentIT {
     String deny = "--illegal-native-access=deny";
     Launch launch = Launch.withoutNativeAccess(folder, deny, ALWAYS + ",native=on", PRODUCT);
     launch.printed(product).ran("multiply");
+    assertEquals(Remark.BYTECODE, launch.remarks("multiply").get(0).backend());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-Dos.arch=aarch64", "-Dos.name=Mac OS X"})
+  void anotherPlatformGetsBytecodeKernels(String platform) throws Exception {
+    Launch launch = Launch.of(folder, platform, ALWAYS, PRODUCT).printed(product).ran("multiply");
     assertEquals(Remark.BYTECODE, launch.remarks("multiply").get(0).backend());
   }
 

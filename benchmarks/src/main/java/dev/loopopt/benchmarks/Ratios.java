@@ -30,6 +30,10 @@ import samples.Timing;
 public final class Ratios extends Comparison {
   private static final double CONFIDENCE = 0.95;
   private static final int ITERATIONS = 5;
+
+  /** Without a kernel to wait for, HotSpot has compiled a sample after this many iterations. */
+  private static final int WARM_UPS_WITHOUT_AGENT = 2;
+
   private static final String ROW = "| %-20s | %-6s | %22s | %16s | %16s | %16s |%n";
 
   @Parameters(arity = "0..1", description = "A regular expression found in the samples' names.")
@@ -43,8 +47,8 @@ public final class Ratios extends Comparison {
 
   @Option(
       names = "--millis",
-      description = "The length of each of five iterations that warm up. Five shorter ones count.")
-  int millis = 600;
+      description = "The length of each iteration that warms up. Five shorter ones count.")
+  int millis = 500;
 
   @Option(names = "--chart", description = "Where the chart is written.")
   Path chartFile = Path.of("target", "speed-ups.svg");
@@ -139,10 +143,10 @@ public final class Ratios extends Comparison {
         .jvm(java.toString())
         .jvmArgs(flags(variant).toArray(String[]::new))
         .forks(forks)
-        .warmupIterations(ITERATIONS)
+        .warmupIterations(variant.hasAgent() ? ITERATIONS : WARM_UPS_WITHOUT_AGENT)
         .warmupTime(TimeValue.milliseconds(millis))
         .measurementIterations(ITERATIONS)
-        .measurementTime(TimeValue.milliseconds(millis / 4))
+        .measurementTime(TimeValue.milliseconds(millis / 5))
         .shouldFailOnError(true)
         .verbosity(VerboseMode.SILENT);
     RunResult result = new Runner(options.build()).runSingle();

@@ -19,13 +19,17 @@ enum Variant {
     return name().charAt(0) + name().substring(1).toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 
+  boolean hasAgent() {
+    return this == BYTECODE || this == NATIVE;
+  }
+
   List<String> flags(Path agent, String... options) {
     // Page faults on a fresh heap would otherwise count as the job's time.
     List<String> flags = new ArrayList<>(List.of("-Xms512m", "-Xmx2g", "-XX:+AlwaysPreTouch"));
     // JMH uses Unsafe, and each fork would say so in the middle of the table.
     flags.addAll(
         List.of("-XX:+IgnoreUnrecognizedVMOptions", "--sun-misc-unsafe-memory-access=allow"));
-    if (this == BYTECODE || this == NATIVE) {
+    if (hasAgent()) {
       flags.add("-javaagent:" + agent + "=" + String.join(",", options));
     }
     if (this == NATIVE) {

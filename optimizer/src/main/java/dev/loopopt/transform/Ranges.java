@@ -68,16 +68,6 @@ public final class Ranges {
     }
   }
 
-  /** The iterations below {@code point}, which may lie outside the range, then the others. */
-  public static Body splitAt(Loop loop, Expr point) {
-    Loop.Range range = loop.counted();
-    return sequence(
-        loop,
-        List.of(
-            new Piece(range.from(), min(range.to(), point)),
-            new Piece(max(range.from(), point), range.to())));
-  }
-
   /**
    * The iteration {@code at}, if the range has it, between the others as {@code rewrite} makes
    * them.
