@@ -53,7 +53,7 @@ abstract class Comparison implements Callable<Integer> {
   }
 
   /** Leaves out the optimizer, whose classes would hide the agent's own. */
-  private static String classPathOfJobs() {
+  static String classPathOfJobs() {
     return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
         .filter(entry -> !new File(entry).getName().startsWith("loopopt-optimizer"))
         .collect(Collectors.joining(File.pathSeparator));

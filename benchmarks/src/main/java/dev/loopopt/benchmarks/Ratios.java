@@ -74,6 +74,8 @@ public final class Ratios extends Comparison {
       return 2;
     }
     rewriteSamples();
+    // JMH gives its forks the class path that this property names.
+    System.setProperty("java.class.path", classPathOfJobs());
     System.out.printf(
         ROW, "Sample", "Size", "Stock, microseconds", "Bytecode, x", "Native, x", "Build time, x");
     System.out.printf(ROW, "---", "---", "---:", "---:", "---:", "---:");
