@@ -74,9 +74,14 @@ record Launch(Path folder, int exitCode, String output, String errors) {
   }
 
   static Launch withoutNativeAccess(Path folder, String... arguments) throws Exception {
+    return run(folder, plainCommand(folder, arguments));
+  }
+
+  /** Adds no flag but the class path. */
+  static ProcessBuilder plainCommand(Path folder, String... arguments) throws Exception {
     ProcessBuilder command = command(JDK, folder, arguments);
     command.command().remove(NATIVE_ACCESS);
-    return run(folder, command);
+    return command;
   }
 
   private static Launch run(Path folder, ProcessBuilder command) throws Exception {

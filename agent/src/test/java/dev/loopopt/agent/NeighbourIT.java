@@ -95,7 +95,7 @@ class NeighbourIT {
   @Test
   void attachesToARunningJvm(@TempDir Path folder) throws Exception {
     Process process =
-        Launch.command(Launch.JDK, folder, SCENARIOS, "plainClassAfterInput")
+        Launch.plainCommand(folder, SCENARIOS, "plainClassAfterInput")
             .redirectError(folder.resolve("err").toFile())
             .start();
     try {

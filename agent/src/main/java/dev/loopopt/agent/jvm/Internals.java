@@ -10,6 +10,7 @@ import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -101,7 +102,9 @@ public final class Internals {
 
   /** The JVM's flags, from the command line, the environment and files. */
   String[] jvmFlags() {
-    return (String[]) get("jdk.internal.misc.VM", "getRuntimeArguments");
+    // It gives null where there are none, which only an attached agent meets.
+    Object flags = get("jdk.internal.misc.VM", "getRuntimeArguments");
+    return (String[]) Objects.requireNonNullElse(flags, new String[0]);
   }
 
   /** What the JVM's native agents have published. */
