@@ -87,6 +87,26 @@ class OptimizerTest {
     assertTrue(Variant.define(companion, Map.of()).getDeclaredMethods().length >= 2);
   }
 
+  static final class Choosing {
+    static int[] lastMarked(int[] marks, int[] plain, int[] marked) {
+      int[] chosen = plain;
+      for (int i = 0; i < marks.length; i++) {
+        if (marks[i] == 1) {
+          chosen = marked;
+        }
+      }
+      return chosen;
+    }
+
+    private Choosing() {}
+  }
+
+  @Test
+  void aChoiceBetweenArraysIsLeftToHotSpot() {
+    List<Remark> remarks = DEFAULT.optimize(Variant.AS_COMPILED.of(Choosing.class)).remarks();
+    assertEquals(List.of("no-gain"), remarks.stream().map(Remark::code).toList());
+  }
+
   @Test
   void untouchedClassesKeepTheirBytes() {
     byte[] original = Variant.AS_COMPILED.of(Numerics.class);

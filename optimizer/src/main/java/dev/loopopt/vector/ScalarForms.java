@@ -58,6 +58,9 @@ public final class ScalarForms {
       return null;
     }
     Loop flat = loop.with(IfConvert.run(loop.body()));
+    if (choosesReferences(flat)) {
+      return null;
+    }
     for (Pass pass :
         List.of(
             Pass.INTRINSICS,
@@ -78,6 +81,11 @@ public final class ScalarForms {
       }
     }
     return null;
+  }
+
+  private static boolean choosesReferences(Loop flat) {
+    return Walk.expressions(Walk.roots(flat.body())).stream()
+        .anyMatch(value -> value.is(Op.SELECT) && value.type().isReference());
   }
 
   private static Body withoutBreaks(Loop loop) {
