@@ -42,6 +42,12 @@ public final class Idioms {
     double[] marks = new double[picks.length];
     show(() -> markPicked(table, picks, marks), marks);
     wrappingSubscripts();
+    double[][] level = new double[9][200];
+    double[][] raised = new double[9][200];
+    for (int round = 0; round < 2000; round++) {
+      raiseBesideRow(level, raised, 0, 200);
+    }
+    show(() -> raiseBesideRow(level, raised, 0, 200), raised);
     byte[] noise = new byte[3000];
     RANDOM.nextBytes(noise);
     byte[] flags = new byte[noise.length];
@@ -50,6 +56,18 @@ public final class Idioms {
       double[] values = doubles(500);
       show(() -> adjust(values, mode), values);
     }
+  }
+
+  /** Jammed, its four maxima each load the same element. */
+  static double raiseBesideRow(double[][] from, double[][] to, int row, int width) {
+    double most = 0;
+    for (int i = 1; i < to.length; i++) {
+      for (int j = 2; j < width; j++) {
+        to[i][j] = from[i][j] + 1;
+        most = Math.max(most, to[row][j]);
+      }
+    }
+    return most;
   }
 
   /** Two least ints add up to zero. */

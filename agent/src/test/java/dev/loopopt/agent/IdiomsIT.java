@@ -63,6 +63,15 @@ class IdiomsIT {
   }
 
   @Test
+  void aShapeThatCrashesAnOldJitIsAvoided(@TempDir Path own) throws Exception {
+    Path jdk = Path.of(System.getProperty("loopopt.otherJdk"));
+    String forced = Launch.agent("compile=always,native=off,passes=+jam,includes=*#raise*");
+    Launch.on(jdk, own, "-Xbatch", forced, IDIOMS)
+        .printed(Launch.on(jdk, own, IDIOMS).output())
+        .ran("raiseBesideRow");
+  }
+
+  @Test
   void aLoadedByteIsNotTakenForAnInvariantKey() throws Exception {
     optimized.ran("markChanged");
   }

@@ -124,6 +124,9 @@ public final class Planner {
       applied.add(Pass.PREFETCH);
     }
     Routine kernel = assemble(code);
+    if (HotSpot.forKernels(environment) == HotSpot.JDK_17) {
+      JitFaults.avoid(kernel.body(), top.scope());
+    }
     double threshold =
         forced ? 1 : mayWait || isNest ? worth.leastSize() : worth.leastUnwatchedSize();
     Routine test =
