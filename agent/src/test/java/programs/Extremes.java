@@ -177,6 +177,8 @@ public final class Extremes {
   }
 
   private static long[] footprint() throws IOException {
+    // A buffer that another thread has just taken for its allocations counts as used.
+    System.gc();
     return new long[] {
       ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
       ManagementFactory.getClassLoadingMXBean().getLoadedClassCount(),

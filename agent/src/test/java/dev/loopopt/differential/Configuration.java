@@ -138,6 +138,10 @@ enum Configuration {
     if (this == AVX2) {
       flags.addAll(List.of("-XX:+IgnoreUnrecognizedVMOptions", "-XX:UseAVX=2"));
     }
+    if (this == OTHER_JDK) {
+      // A shape that crashes the optimizing compiler shows only if the kernel gets that far.
+      flags.add("-XX:CompileCommand=CompileThresholdScaling,*emit.Kernel*::*,0.1");
+    }
     if (this == SIMULATED) {
       List<Features> sets = List.of(Features.AVX512_EXTENDED, Features.AVX512, Features.AVX2);
       flags.add("-Dfeatures=" + sets.get((int) (seed / seedsPerJvm() % sets.size())));
