@@ -41,6 +41,7 @@ class GeneratedProgramsIT {
     System.out.println(configuration + ": " + tally);
     List<Batch.Outcome> faults = tally.faults();
     if (!faults.isEmpty()) {
+      faults.forEach(each -> System.out.println(each.program().seed() + ": " + each.fault()));
       List<Long> seeds = faults.stream().map(outcome -> outcome.program().seed()).toList();
       fail("Seeds " + seeds + " fail. " + campaign.explain(faults.get(0), configuration));
     }

@@ -139,13 +139,7 @@ public final class Driver {
       log.append(describe(program.getMethod("run").invoke(instance)));
     } catch (InvocationTargetException e) {
       returned = false;
-      log.append(e.getCause());
-      for (StackTraceElement frame : e.getCause().getStackTrace()) {
-        log.append(" at ").append(frame.getMethodName()).append(':').append(frame.getLineNumber());
-        if (frame.getMethodName().equals("run")) {
-          break;
-        }
-      }
+      logThrown(e.getCause());
     }
     for (String name : fields.keySet()) {
       if (!name.equals("operator") && !name.equals("text")) {
@@ -157,6 +151,24 @@ public final class Driver {
     }
     log.append('\n');
     return returned;
+  }
+
+  /** On JDK 17, a buffer's message and frames depend on whether HotSpot has compiled its check. */
+  private void logThrown(Throwable thrown) {
+    StackTraceElement[] frames = thrown.getStackTrace();
+    log.append(isOfBuffer(frames[0]) ? thrown.getClass() : thrown);
+    for (StackTraceElement frame : frames) {
+      if (!isOfBuffer(frame)) {
+        log.append(" at ").append(frame.getMethodName()).append(':').append(frame.getLineNumber());
+      }
+      if (frame.getMethodName().equals("run")) {
+        break;
+      }
+    }
+  }
+
+  private static boolean isOfBuffer(StackTraceElement frame) {
+    return frame.getClassName().startsWith("java.nio.");
   }
 
   private static String describe(Object value) {
