@@ -42,6 +42,10 @@ public final class Idioms {
     double[] marks = new double[picks.length];
     show(() -> markPicked(table, picks, marks), marks);
     wrappingSubscripts();
+    char[] letters = "loaded values in subscripts ".repeat(40).toCharArray();
+    int[] tally = new int[letters.length];
+    show(() -> tallyClamped(letters, tally), tally);
+    show(() -> sumHalved(letters, tally));
     double[][] level = new double[9][200];
     double[][] raised = new double[9][200];
     for (int round = 0; round < 2000; round++) {
@@ -56,6 +60,21 @@ public final class Idioms {
       double[] values = doubles(500);
       show(() -> adjust(values, mode), values);
     }
+  }
+
+  static int tallyClamped(char[] letters, int[] tally) {
+    for (char letter : letters) {
+      tally[Math.min(255, Math.max(0, letter)) & 63]++;
+    }
+    return tally[' '];
+  }
+
+  static int sumHalved(char[] letters, int[] values) {
+    int sum = 0;
+    for (int i = 0; i < letters.length; i++) {
+      sum += values[(2 * i + (letters[i] & 1)) >> 1];
+    }
+    return sum;
   }
 
   /** Jammed, its four maxima each load the same element. */

@@ -72,6 +72,11 @@ class IdiomsIT {
   }
 
   @Test
+  void aSimplifiedSubscriptKeepsItsLoadedPart() throws Exception {
+    optimized.ran("tallyClamped").ran("sumHalved");
+  }
+
+  @Test
   void aLoadedByteIsNotTakenForAnInvariantKey() throws Exception {
     optimized.ran("markChanged");
   }

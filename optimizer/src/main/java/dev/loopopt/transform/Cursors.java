@@ -44,6 +44,7 @@ public final class Cursors extends Cloner {
         if (part.is(Op.MAX)
             && part.type() == Prim.INT
             && Const.is(part.arg(1), 0)
+            && facts.isInvariant(part)
             && facts.assume(Exprs.le(Const.of(0), part.arg(0)), "inner loops run")) {
           plain.bind(part, part.arg(0));
         }

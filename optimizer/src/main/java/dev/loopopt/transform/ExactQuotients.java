@@ -11,6 +11,7 @@ import dev.loopopt.ir.Loop;
 import dev.loopopt.ir.Op;
 import dev.loopopt.ir.Stmt;
 import dev.loopopt.ir.Var;
+import dev.loopopt.ir.Walk;
 
 /**
  * Makes an index linear where it divides one that moves by a multiple of the divisor, as {@code
@@ -48,7 +49,12 @@ public final class ExactQuotients extends Cloner {
     Var index = loop.index();
     Expr dividend = atom.arg(0);
     Polynomial stride = Polynomial.of(dividend).stride(index).orElse(Polynomial.ZERO);
-    if (!stride.isConstant() || stride.is(0) || stride.constant() % divisor != 0) {
+    Expr from = loop.counted().from();
+    Expr first = substitute(atom, index, from);
+    if (!stride.isConstant()
+        || stride.is(0)
+        || stride.constant() % divisor != 0
+        || first.usesAny(Walk.defined(loop))) {
       return false;
     }
     Expr safe =
@@ -56,9 +62,8 @@ public final class ExactQuotients extends Cloner {
     if (!Bounds.ensureIfSeen(safe, scope, "a halved index is in range")) {
       return false;
     }
-    Expr from = loop.counted().from();
     Expr steps = Exprs.mul(Exprs.sub(index, from), stride.constant() / divisor);
-    bind(atom, Exprs.add(substitute(atom, index, from), steps));
+    bind(atom, Exprs.add(first, steps));
     return true;
   }
 }

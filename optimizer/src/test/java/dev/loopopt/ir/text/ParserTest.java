@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class ParserTest {
   private static final String EVERYTHING =
       """
-      native routine g(a: double[], n: int) {
+      native routine g(a: double[], n: int) exact {
         v: doublex4 = load a[n] when first_lanes(boolx4: n) @3
         store a[0] = v * const(doublex4: -1.5E-7)
       }
