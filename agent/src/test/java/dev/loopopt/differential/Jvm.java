@@ -22,7 +22,6 @@ record Jvm(String output, String errors) {
           // The interpreter's fused load from a char[] throws without the usual message.
           "-XX:-RewriteFrequentPairs",
           "-Xmx3g",
-          "-Xmn1g",
           "-XX:-OmitStackTraceInFastThrow",
           "-XX:-CreateCoredumpOnCrash",
           "-XX:+DisplayVMOutputToStderr",
@@ -33,9 +32,7 @@ record Jvm(String output, String errors) {
     try {
       List<String> command = new ArrayList<>(List.of(jdk.resolve("bin/java").toString()));
       command.addAll(FLAGS);
-      if (arguments.size() < MANY_PROGRAMS) {
-        command.add("-XX:TieredStopAtLevel=1");
-      }
+      command.add(arguments.size() < MANY_PROGRAMS ? "-XX:TieredStopAtLevel=1" : "-Xmn1g");
       command.addAll(flags);
       command.addAll(
           List.of(

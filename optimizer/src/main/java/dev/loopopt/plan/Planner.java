@@ -107,7 +107,10 @@ public final class Planner {
     boolean forced = options.compileAlways() || applied.stream().anyMatch(options::forces);
     if (!forced && !worth.isClear() && !(mayWait && worth.deservesRace(prelude))) {
       if (mayWait && worth.mayGrow()) {
-        return gate.waitFor(worth.nextSize());
+        // Where only the nest's guards eat the gain, an inner loop may gain without them.
+        return worth.isSmall()
+            ? gate.waitFor(worth.nextSize())
+            : new Plan.Wait(gate.from(worth.nextSize()), false);
       }
       Declined obstacle = scheduler.obstacle();
       if (obstacle != null) {

@@ -63,7 +63,7 @@ record Worth(double original, double scheduled, double overhead, double size, bo
     return isSmall() || (isNest && gainsWithoutGuards());
   }
 
-  private boolean isSmall() {
+  boolean isSmall() {
     return size < (isNest ? SMALL_NEST : SMALL_LOOP);
   }
 
